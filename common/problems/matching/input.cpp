@@ -46,7 +46,6 @@ MatchingInput on_host(const Workload& workload) {
     input.kept.resize(count);
     keep_in_list_order(input.ids, taken, input.kept);
   }
-  input.checksum = std::accumulate(input.ids.begin(), input.ids.end(), 0, std::bit_xor<>());
   return input;
 }
 
@@ -62,6 +61,9 @@ MatchingInput build(const Workload& workload) {
   upload(input.memory.get() + workload.offset, input.ids.data(), input.ids.size());
   input.pairs.ids = input.memory.get() + workload.offset;
   input.pairs.count = workload.count;
+  const std::uint32_t checksum =
+      std::accumulate(input.ids.begin(), input.ids.end(), 0, std::bit_xor<>());
+  input.must_read = {{input.pairs.ids, input.bytes(), checksum}};
   check(cudaDeviceSynchronize(), "preparing the input");
   return input;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "matching/job.hpp"
+#include "region_reader.hpp"
 #include "runtime.hpp"
 #include "trial.hpp"
 
@@ -18,8 +19,7 @@ struct MatchingInput {
   Pairs pairs{};
   /// Empty if an id is out of range: then no answer is right.
   std::vector<std::uint8_t> kept;
-  /// All its ids XORed together, to prove that the limit reads every one.
-  std::uint32_t checksum = 0;
+  std::vector<Region> must_read;
 
   [[nodiscard]] std::size_t bytes() const { return ids.size() * sizeof(std::int32_t); }
   /// Every flag must equal the CPU's.

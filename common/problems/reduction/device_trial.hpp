@@ -1,6 +1,7 @@
 // How a stage of any reduction is run and registered.
 #pragma once
 
+#include <climits>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -33,6 +34,9 @@ class InputTrial : public Trial {
  private:
   std::shared_ptr<const Input> input_;
 };
+
+template <typename Input>
+using LimitTrial = ReadingTrial<InputTrial<Input>>;
 
 /// Runs a function that takes the problem's job: a stage's `launch`, or a peer in the same form.
 template <typename Input, auto Launch>
@@ -76,6 +80,12 @@ bool add_trials(const std::string& name, Execution execution = Execution::kEnque
     return add_variant({Input::kProblem, name, type, prepare, execution, cap, cap_reason});
   };
   return (add(static_cast<Trials*>(nullptr)) && ...);
+}
+
+template <typename... Trials>
+bool add_cub_peer() {
+  return add_trials<Trials...>("cub", Execution::kEnqueued, INT_MAX,
+                               "CUB is given a 32-bit count, with which it is fastest");
 }
 
 }  // namespace ladder

@@ -3,21 +3,14 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "element_types.hpp"
 #include "reduction/array.hpp"
+#include "region_reader.hpp"
 #include "trial.hpp"
 
 namespace ladder {
-
-/// Device memory that a right kernel cannot avoid reading.
-struct Region {
-  const void* memory;
-  std::size_t bytes;
-  std::uint32_t checksum;
-};
 
 template <typename T>
 struct ArrayInput {

@@ -1,13 +1,6 @@
 #pragma once
 
-#include "reduction/device_trial.hpp"
+#include "reduction/add_float_stage.hpp"
 #include "threshold/input.hpp"
 
-/// Registers the `launch` template of the stage included before it.
-#define LADDER_ADD_STAGE(name, cap, cap_reason)                                                   \
-  namespace {                                                                                     \
-  template <typename T>                                                                           \
-  using StageTrial = ladder::DeviceTrial<ladder::ThresholdInput, &launch<T>>;                     \
-  const bool kAdded =                                                                             \
-      ladder::add_trials<StageTrial<float>>(name, ladder::Execution::kEnqueued, cap, cap_reason); \
-  }
+#define LADDER_ADD_STAGE(...) LADDER_ADD_FLOAT_STAGE(ThresholdInput, __VA_ARGS__)

@@ -8,7 +8,7 @@
 #include <warpladder/min_max.cuh>
 
 #include "argmin/input.hpp"
-#include "reduction/cub_call.hpp"
+#include "cub_call.hpp"
 #include "reduction/host_trial.hpp"
 
 namespace ladder {

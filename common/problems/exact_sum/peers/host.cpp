@@ -3,7 +3,6 @@
 #include "exact_sum/input.hpp"
 #include "exact_sum/reference.hpp"
 #include "reduction/host_trial.hpp"
-#include "reduction/limit.hpp"
 
 namespace ladder {
 namespace {

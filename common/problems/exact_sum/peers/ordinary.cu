@@ -2,8 +2,9 @@
 #include <cub/device/device_reduce.cuh>
 #include <warpladder/sum.cuh>
 
+#include "cub_call.hpp"
 #include "exact_sum/input.hpp"
-#include "reduction/cub_call.hpp"
+#include "reduction/device_trial.hpp"
 
 namespace ladder {
 namespace {

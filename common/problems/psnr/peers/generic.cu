@@ -10,8 +10,8 @@
 #include <warpladder/plus.cuh>
 #include <warpladder/transform_reduce.cuh>
 
+#include "cub_call.hpp"
 #include "psnr/input.hpp"
-#include "reduction/cub_call.hpp"
 #include "reduction/host_trial.hpp"
 
 namespace ladder {

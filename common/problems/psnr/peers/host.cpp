@@ -2,7 +2,6 @@
 
 #include "psnr/input.hpp"
 #include "reduction/host_trial.hpp"
-#include "reduction/limit.hpp"
 
 namespace ladder {
 namespace {

@@ -8,6 +8,7 @@
 #include <cuda/std/functional>
 #include <limits>
 
+#include "cub_call.hpp"
 #include "scan/scan_trial.hpp"
 
 #if __has_include(<cub/device/device_segmented_scan.cuh>)
@@ -25,13 +26,6 @@ unsigned count_of(const Job& job) {
   if (job.rows * job.columns > std::numeric_limits<int>::max())
     throw DoesNotFit("over 2^31 elements");
   return static_cast<unsigned>(job.rows * job.columns);
-}
-
-template <typename Call>
-void with_scratch(const Job& job, Call call) {
-  std::size_t bytes = 0;
-  check(call(nullptr, bytes), "sizing CUB's scratch");
-  check(call(job.scratch.take<std::byte>(bytes), bytes), "running CUB");
 }
 
 template <typename Function>
@@ -55,7 +49,7 @@ struct DownColumns {
 template <typename From, typename To>
 void scan_lines(const Job& job, From from, To to, std::size_t length) {
   const auto keys = over_indices(LineOf{static_cast<unsigned>(length)});
-  with_scratch(job, [&](void* scratch, std::size_t& bytes) {
+  call_cub(job.scratch, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::InclusiveSumByKey(scratch, bytes, keys, from, to, count_of(job),
                                               cuda::std::equal_to<>{}, job.stream);
   });
@@ -69,7 +63,7 @@ void scan_columns_of(const Job& job, const float* input) {
 }
 
 void flat(const Job& job) {
-  with_scratch(job, [&](void* scratch, std::size_t& bytes) {
+  call_cub(job.scratch, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::InclusiveSum(scratch, bytes, job.input, job.output, count_of(job),
                                          job.stream);
   });
@@ -97,7 +91,7 @@ struct RowStart {
 void segments(const Job& job) {
   const auto starts =
       over_indices(RowStart{count_of(job) == 0 ? 0 : static_cast<unsigned>(job.columns)});
-  with_scratch(job, [&](void* scratch, std::size_t& bytes) {
+  call_cub(job.scratch, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceSegmentedScan::InclusiveSegmentedSum(
         scratch, bytes, job.input, job.output, starts, starts + 1,
         static_cast<std::int64_t>(job.rows), job.stream);

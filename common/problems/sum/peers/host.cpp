@@ -1,6 +1,5 @@
 // The limit, and a plain loop on one core.
 #include "reduction/host_trial.hpp"
-#include "reduction/limit.hpp"
 #include "sum/job_trial.hpp"
 
 namespace ladder {

@@ -9,7 +9,7 @@
 #include <climits>
 #include <cub/device/device_reduce.cuh>
 
-#include "reduction/cub_call.hpp"
+#include "cub_call.hpp"
 #include "reduction/host_trial.hpp"
 #include "threshold/input.hpp"
 

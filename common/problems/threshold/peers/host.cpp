@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "reduction/host_trial.hpp"
-#include "reduction/limit.hpp"
 #include "threshold/input.hpp"
 
 namespace ladder {

@@ -1,5 +1,7 @@
-#include "reduction/limit.hpp"
+#include "region_reader.hpp"
 
+#include "element_types.hpp"
+#include "memory_budget.hpp"
 #include "read_only.hpp"
 
 namespace ladder {

@@ -1,12 +1,22 @@
-// No reduction can beat the fastest kernel that only reads its input.
+// The limit of any problem that must read its input and writes next to nothing.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
-#include "reduction/device_trial.hpp"
+#include "runtime.hpp"
+#include "trial.hpp"
 
 namespace ladder {
+
+/// Device memory that a right kernel cannot avoid reading.
+struct Region {
+  const void* memory;
+  std::size_t bytes;
+  /// All its 32-bit words XORed together, to prove that the limit reads every one.
+  std::uint32_t checksum;
+};
 
 /// Reads regions in one launch. Unless they are one run of whole words, it reads a packed copy.
 class RegionReader {
@@ -24,10 +34,11 @@ class RegionReader {
   DeviceMemory<unsigned> sink_ = allocate<unsigned>(1);
 };
 
-template <typename Input>
-class LimitTrial final : public InputTrial<Input> {
+/// Makes a limit of `Base`, a trial whose `input()` lists its regions in `must_read`.
+template <typename Base>
+class ReadingTrial final : public Base {
  public:
-  using InputTrial<Input>::InputTrial;
+  using Base::Base;
 
   void poison(cudaStream_t /*stream*/) override {}
   void launch(cudaStream_t stream) override { reader_.read(tuning_, stream); }
