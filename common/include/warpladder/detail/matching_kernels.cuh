@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <warpladder/block_reduce.cuh>
+#include <warpladder/detail/index_range.cuh>
 
 namespace warpladder::detail {
 
@@ -170,23 +171,14 @@ __device__ void keep_in_lane_order(const Matching<Id>& matching, unsigned index,
   __syncwarp();  // and the next 32 pairs see them
 }
 
-struct IndexRange {
-  unsigned first;
-  unsigned last;
-};
-
 /// The lowest and highest entry of a list, in every thread of the block.
 template <unsigned BlockSize>
 __device__ IndexRange range_of(const unsigned* list, unsigned length) {
-  const auto join = [](IndexRange left, IndexRange right) {
-    return IndexRange{left.first < right.first ? left.first : right.first,
-                      left.last > right.last ? left.last : right.last};
-  };
-  IndexRange range{~0U, 0};
+  IndexRange range = IndexRange::none();
   for (unsigned place = threadIdx.x; place < length; place += BlockSize) {
-    range = join(range, {list[place], list[place]});
+    range = JoinRanges{}(range, {list[place], list[place]});
   }
-  range = block_reduce<BlockSize>(range, join);
+  range = block_reduce<BlockSize>(range, JoinRanges{});
   __shared__ IndexRange whole;
   if (threadIdx.x == 0) whole = range;
   __syncthreads();

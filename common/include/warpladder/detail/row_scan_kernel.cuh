@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <numeric>
 #include <warpladder/detail/scan_job.cuh>

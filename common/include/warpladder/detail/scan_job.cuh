@@ -1,4 +1,4 @@
-// What the three scan kernels share: their arguments, wide accesses, and a scan across a warp.
+// What the scan kernels share: their arguments, wide accesses, and a scan across a warp.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <warpladder/block_reduce.cuh>
 #include <warpladder/detail/hand_over.cuh>
+#include <warpladder/detail/index_range.cuh>
 #include <warpladder/detail/reduce_plan.hpp>
 #include <warpladder/detail/vector_span.cuh>
 #include <warpladder/results.hpp>
@@ -36,19 +37,6 @@ inline constexpr unsigned kNoTile = UINT_MAX;
 struct SideTicket {
   unsigned tile;
   bool from_back;
-};
-
-/// The hits in one tile, counted in elements from its start.
-struct TileHits {
-  unsigned first = UINT_MAX;
-  unsigned last = 0;
-};
-
-struct JoinHits {
-  __device__ TileHits operator()(TileHits left, TileHits right) const {
-    return {left.first < right.first ? left.first : right.first,
-            left.last > right.last ? left.last : right.last};
-  }
 };
 
 template <typename T>
@@ -121,22 +109,23 @@ struct Search {
     if (__syncthreads_or(hit) == 0) return;
 
     if (threadIdx.x == 0) close(ticket.from_back);
-    const TileHits hits =
-        block_reduce<kSearchBlockSize>(hit ? locate(vectors, end) : TileHits{}, JoinHits{});
+    const IndexRange hits = block_reduce<kSearchBlockSize>(
+        hit ? locate(vectors, end) : IndexRange::none(), JoinRanges{});
     const std::size_t start = input.head() + first * kWidth;
     if (threadIdx.x == 0) record(start + hits.first, start + hits.last);
   }
 
-  /// Reads this thread's vectors again, from the cache, so that the common path keeps no registers.
-  __device__ TileHits locate(const Vector<T>* vectors, unsigned end) const {
-    TileHits hits;
+  /// This thread's hits, counted in elements from the tile's start. It reads its vectors again,
+  /// from the cache, so that the common path keeps no registers.
+  __device__ IndexRange locate(const Vector<T>* vectors, unsigned end) const {
+    IndexRange hits = IndexRange::none();
 #pragma unroll 1
     for (unsigned index = threadIdx.x; index < end; index += kSearchBlockSize) {
       const Vector<T> vector = vectors[index];
 #pragma unroll
       for (unsigned item = 0; item < kWidth; ++item) {
         const unsigned place = index * kWidth + item;
-        if (vector.items[item] >= threshold) hits = JoinHits{}(hits, {place, place});
+        if (vector.items[item] >= threshold) hits = JoinRanges{}(hits, {place, place});
       }
     }
     return hits;
