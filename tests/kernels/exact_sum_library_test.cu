@@ -105,7 +105,7 @@ TEST_F(ExactSum, TreatsInfinityAndNanAsIeeeDoes) {
 /// Within 90 exponents the sum fits a 128-bit integer, which the compiler rounds correctly.
 TEST_F(ExactSum, AgreesWithIntegerArithmetic) {
   std::mt19937 random(5);
-  for (int draw = 0; draw < (simulated() ? 40 : 500); ++draw) {
+  for (int draw = 0; draw < (simulated() ? 40 : 2000); ++draw) {
     const int scale = static_cast<int>(random() % 160) - 149;
     const unsigned spread = 1 + random() % 90;
     std::vector<float> values(1 + random() % 40);

@@ -1,11 +1,13 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <future>
 #include <limits>
 #include <random>
 #include <warpladder/scan.cuh>
 
-#include "memory_budget.hpp"
+#include "large_input.hpp"
+#include "reduction/array.hpp"
 #include "scan/reference.hpp"
 #include "seeded.hpp"
 #include "support.hpp"
@@ -93,8 +95,8 @@ TYPED_TEST_SUITE(Scans, ElementTypes);
 TYPED_TEST(Scans, AreExactInAnyLayout) {
   std::mt19937 random(sizeof(TypeParam));
   Workspace workspace(std::size_t{16} << 20);
-  const unsigned bits = simulated() ? 14 : 19;
-  for (int draw = 0; draw < (simulated() ? 10 : 30); ++draw) {
+  const unsigned bits = simulated() ? 14 : 21;
+  for (int draw = 0; draw < (simulated() ? 10 : 60); ++draw) {
     const unsigned row_bits = random() % bits;
     const std::size_t unit = draw % 2 == 0 ? 4 : 1;  // every other layout allows wide accesses
     const std::size_t columns =
@@ -187,27 +189,34 @@ TEST(Scan, CarryAnInfinityForwardOnly) {
   }
 }
 
-TEST(Scan, StayWithinTwoMillionthsOfTheSumOfMagnitudes) {
-  const std::vector<Matrix> small{{260, 260}, {1000, 64}, {64, 1000}, {1, 70'000}};
-  const std::vector<Matrix> large{{5000, 5000}, {100'000, 64}, {24, 262'145}, {1, 9'000'007}};
-  for (const Matrix matrix : simulated() ? small : large) {
-    // All positive, so the sums are the magnitudes. Equal values make the roundings pile up.
-    for (const bool equal : {true, false}) {
-      std::vector<float> values(matrix.rows * matrix.columns, 0.1F);
-      for (std::size_t index = 0; !equal && index < values.size(); ++index) {
+/// The values are positive, so the sums are the sums of magnitudes.
+void expect_within_two_millionths(Matrix matrix, std::initializer_list<Directions> scans) {
+  // Equal values make the roundings pile up.
+  for (const bool equal : {true, false}) {
+    std::vector<float> values(matrix.rows * matrix.columns, 0.1F);
+    parallel_chunks(equal ? 0 : values.size(), [&](std::size_t first, std::size_t end) {
+      for (std::size_t index = first; index < end; ++index) {
         values[index] = static_cast<float>(random_bits(index) >> 40) / 1e7F;
       }
-      for (const Directions directions : {kRows, kColumns, kBoth}) {
-        std::vector<double> exact(values.size());
-        scan_on_cpu(values.data(), matrix, exact.data(), directions);
-        const std::vector<float> got = scanned(directions, values, matrix);
-        std::size_t outside = 0;
-        for (std::size_t index = 0; index < got.size(); ++index) {
-          outside += std::abs(got[index] - exact[index]) <= 2e-6 * exact[index] ? 0 : 1;
-        }
-        EXPECT_EQ(outside, 0U) << matrix.rows << "x" << matrix.columns;
-      }
+    });
+    std::vector<double> exact(values.size());
+    for (const Directions directions : scans) {
+      auto reference = std::async(std::launch::async, scan_on_cpu<float, double>, values.data(),
+                                  matrix, exact.data(), directions);
+      const std::vector<float> got = scanned(directions, values, matrix);
+      reference.get();
+      const auto is_outside = [&](std::size_t index) {
+        return std::abs(got[index] - exact[index]) <= 2e-6 * exact[index] ? 0 : 1;
+      };
+      EXPECT_EQ(add_up<std::size_t>(got.size(), is_outside), 0U)
+          << matrix.rows << "x" << matrix.columns;
     }
+  }
+}
+
+TEST(Scan, StayWithinTwoMillionthsOfTheSumOfMagnitudes) {
+  for (const Matrix matrix : {Matrix{260, 260}, {1000, 64}, {64, 1000}, {1, 70'000}}) {
+    expect_within_two_millionths(matrix, {kRows, kColumns, kBoth});
   }
 }
 
@@ -247,6 +256,21 @@ TEST(LargeScans, DoNotStallOrOverflow) {
       4'498'200'000U);
 }
 
+TEST(LargeScans, StayWithinTwoMillionthsAtTheTimedShapes) {
+  SKIP_WITHOUT_GPU_MEMORY(std::size_t{9} << 28);
+  for (const Matrix matrix : {Matrix{5000, 5000},
+                              {4999, 5001},
+                              {400'000, 64},
+                              {1'048'576, 24},
+                              {24, 1'048'576},
+                              {12'500'000, 2},
+                              {2, 12'500'000},
+                              {16'384, 16'384}}) {
+    expect_within_two_millionths(matrix, {kRows, kColumns, kBoth});
+  }
+  expect_within_two_millionths({1, std::size_t{1} << 28}, {kRows});
+}
+
 TEST(LargeScans, GoPastTheLimitsOfAGrid) {
   SKIP_IN_SIMULATOR();
   const std::vector<float> ones(6'000'000, 1);
@@ -257,13 +281,8 @@ TEST(LargeScans, GoPastTheLimitsOfAGrid) {
 }
 
 TEST(LargeScans, CountPastFourBillionElements) {
-  SKIP_IN_SIMULATOR();
-  constexpr std::size_t kCount = std::size_t{65'537} * 65'536;
-  try {
-    require_device_memory(10 * kCount);
-  } catch (const DoesNotFit& reason) {
-    GTEST_SKIP() << reason.what();
-  }
+  constexpr std::size_t kCount = kPastFourBillion;
+  SKIP_WITHOUT_GPU_MEMORY(10 * kCount);
   const DeviceArray<std::uint8_t> ones(kCount);
   const DeviceArray<std::uint64_t> sums(kCount);
   check(cudaMemset(ones.data(), 1, kCount));

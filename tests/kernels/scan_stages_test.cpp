@@ -23,8 +23,8 @@ TEST_P(ScanStages, AreRightAroundTheEdgesOfTiles) {
 
 TEST_P(ScanStages, AreRightAtSeededShapesAndOffsets) {
   std::mt19937 random(4);
-  const unsigned bits = simulated() ? 13 : 18;
-  for (int draw = 0; draw < (simulated() ? 4 : 16); ++draw) {
+  const unsigned bits = simulated() ? 13 : 20;
+  for (int draw = 0; draw < (simulated() ? 4 : 30); ++draw) {
     const unsigned row_bits = random() % bits;
     const Matrix matrix{1 + random() % (2U << row_bits),
                         1 + random() % (2U << (bits - 1 - row_bits))};

@@ -22,7 +22,7 @@ TEST(SumStages, AreRightAroundEveryBoundary) {
 TEST(SumStages, AreRightAtSeededSizesAndOffsets) {
   std::mt19937 random(2);
   const int bits = simulated() ? 14 : 24;
-  for (int draw = 0; draw < (simulated() ? 8 : 24); ++draw) {
+  for (int draw = 0; draw < (simulated() ? 8 : 60); ++draw) {
     const std::size_t most = std::size_t{2} << random() % bits;
     expect_right(ours("sum"), {random() % most, random() % 5});
   }
