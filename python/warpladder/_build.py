@@ -18,8 +18,6 @@ from warpladder._paths import BUILD, INSTALLED, ROOT, shown
 
 Backend = Literal["gpu", "simulator"]
 
-# With no GPU to build for: the oldest card supported, and the one that the results come from.
-_DEFAULT_CAPABILITIES = (_machine.OLDEST_CAPABILITY, 90)
 _STAMP = "configured.json"
 _SHOWN_LINES = 40
 
@@ -61,7 +59,7 @@ def _options(backend: Backend) -> dict[str, str]:
     capabilities = sorted({gpu.capability for gpu in _machine.driver().gpus})
     return options | {
         "CMAKE_CUDA_COMPILER": str(nvcc),
-        "WARPLADDER_CAPABILITIES": ";".join(map(str, capabilities or _DEFAULT_CAPABILITIES)),
+        "WARPLADDER_CAPABILITIES": ";".join(map(str, capabilities or [_machine.OLDEST_CAPABILITY])),
     }
 
 

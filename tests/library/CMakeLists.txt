@@ -14,6 +14,12 @@ if(NOT WARPLADDER_BACKEND STREQUAL "gpu")
   return()
 endif()
 
+# Only the library has code that depends on the architecture, and sm_90 takes all its newer paths.
+if(NOT 90 IN_LIST CMAKE_CUDA_ARCHITECTURES)
+  add_kernel_library(page_examples_sm_90 SOURCES "${examples}" USES test_headers)
+  set_target_properties(page_examples_sm_90_objects PROPERTIES CUDA_ARCHITECTURES 90-real)
+endif()
+
 list(GET CMAKE_CUDA_ARCHITECTURES 0 architecture)
 foreach(way find_package add_subdirectory)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${way}")
