@@ -8,7 +8,7 @@ import sample_results as sample
 from simulated import toolchain
 from warpladder import _lessons
 from warpladder._errors import UnusableError
-from warpladder._lessons import timings
+from warpladder._lessons import cards
 from warpladder._lessons.page import Page
 from warpladder._lessons.regions import fill
 from warpladder._lessons.simulation import Simulation
@@ -66,7 +66,7 @@ def test_every_region_finds_its_recorded_results():
     """A mistyped size or type would otherwise pass for a case that was not run."""
     for page in _lessons.markdown_files():
         text = page.read_text("utf-8")
-        assert timings.NOT_RECORDED not in text and "(not recorded)" not in text, page
+        assert cards.NOT_RECORDED not in text and "(not recorded)" not in text, page
 
 
 @pytest.mark.parametrize(
@@ -101,13 +101,21 @@ def test_source_regions_quote_the_kernel():
     assert excerpt.endswith("partial[0];\n}\n```")
 
 
-def test_timings_with_no_gpu_one_and_two():
-    assert region("timings at=2^28") == timings.NOT_RECORDED
+def test_timings_with_no_gpu_and_with_one():
+    assert region("timings at=2^28") == cards.NOT_RECORDED
     one = region("timings at=2^28", [sample.results()])
     assert "| **03 Sequential addressing** | 4.295 ms | 250 | 25.0% | 1.25x |" in one
-    two = region("timings at=2^28", [sample.results(), sample.results(gpu="Other GPU")])
-    assert two.startswith(one)
-    assert "Recorded on Other GPU" in two
+
+
+def test_the_card_that_the_prose_describes_comes_first_and_others_are_folded():
+    recorded = [sample.results(gpu=f"NVIDIA {name}") for name in ("A100", "H100", "H200")]
+    shown, *folded = region("timings at=2^28", recorded).split("\n\n<details>")
+    assert shown == region("timings at=2^28", recorded[1:2])
+    for name, fold in zip(("A100", "H200"), folded, strict=True):
+        assert fold.startswith(f"<summary>The same on NVIDIA {name}</summary>")
+        assert f"Recorded on NVIDIA {name}" in fold
+    assert "H100" in region("setup", recorded)
+    assert "H200" in region("setup gpu=h200", recorded)
 
 
 def test_a_case_with_no_time_gets_no_figure():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from warpladder import _machine
 from warpladder._errors import UnusableError
-from warpladder._lessons import counts, course, diagrams, listings, timings
+from warpladder._lessons import counts, course, diagrams, headlines, listings, timings
 from warpladder._lessons.page import Page
 from warpladder._lessons.regions import Kind, fill
 from warpladder._lessons.simulation import Simulation
@@ -26,9 +26,9 @@ KINDS: Mapping[str, Kind] = {
     "counts": counts.counts,
     "timings": timings.timings,
     "sizes": timings.sizes,
-    "summary": timings.summary,
-    "figure": timings.figure,
-    "setup": timings.setup,
+    "summary": headlines.summary,
+    "figure": headlines.figure,
+    "setup": headlines.setup,
     "chart": timings.chart,
     "exercise": course.exercise,
     "next": course.next_step,
