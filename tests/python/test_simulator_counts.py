@@ -24,6 +24,11 @@ EXPECTED = {
         "atomic_collisions": 6 * 28,
     },
     "struct_of_three_floats": {"global_load_requests": 3, "global_load_sectors": 3 * 12},
+    "a_cast_gives_its_own_width": {
+        "global_load_requests": 1,
+        "shared_store_requests": 4,
+        "shared_store_bank_conflicts": 0,
+    },
     "column_of_a_tile": {
         "global_load_sectors": 8,
         "global_load_wasted_sectors": 4,

@@ -57,3 +57,14 @@ __global__ void store_column(int* data) {
   data[threadIdx.x] = __shfl_down_sync(kAllLanes, tile[0][0], 1);
 }
 CASE(column_of_a_tile) { store_column<<<1, 32>>>(zeros(64)); }
+
+__global__ void store_through_casts(float* data) {
+  __shared__ __align__(16) float tiles[4][128];
+  const unsigned first = 4 * threadIdx.x;
+  const float4 vector = reinterpret_cast<const float4&>(data[first]);
+  *reinterpret_cast<float4*>(&tiles[0][first]) = vector;
+  *reinterpret_cast<float4*>(tiles[1] + first) = vector;
+  *(float4*)&tiles[2][first] = vector;
+  reinterpret_cast<float4&>(tiles[3][first]) = vector;
+}
+CASE(a_cast_gives_its_own_width) { store_through_casts<<<1, 32>>>(zeros<float>(128)); }

@@ -101,6 +101,13 @@ __global__ void doubles_after_an_int() {
 }
 CASE(misaligned_shared) { doubles_after_an_int<<<1, 4, 64>>>(); }
 
+__global__ void vector_in_a_tile() {
+  __shared__ float tile[8];
+  // misaligned_access: misaligned_element_of_a_tile
+  *reinterpret_cast<float4*>(&tile[2]) = make_float4(0, 0, 0, 0);
+}
+CASE(misaligned_element_of_a_tile) { vector_in_a_tile<<<1, 1>>>(); }
+
 __global__ void reverse(int* data) {
   __shared__ int staged[64];
   staged[threadIdx.x] = data[threadIdx.x];

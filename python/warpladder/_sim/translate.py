@@ -1,6 +1,7 @@
 """Rewrites the few parts of CUDA that are not C++. Every token stays on its line."""
 
 import json
+from itertools import pairwise
 
 from warpladder._errors import UnusableError
 from warpladder._sim.tokens import Token, partner
@@ -17,6 +18,7 @@ _KEYWORDS_BEFORE_A_CALL = {"else", "do", "return", "if", "while", "for", "switch
 
 def translate(tokens: list[Token]) -> str:
     texts = [token.text for token in tokens]
+    _rewrite_casts(tokens, texts)
     for index, token in enumerate(tokens):
         if token.text.startswith("<<") and tokens[index - 1].text != "operator":  # or `<< <`
             _rewrite_launch(tokens, texts, index)
@@ -140,3 +142,42 @@ def _bind_to_dynamic_shared(tokens: list[Token], texts: list[str], declaration: 
     for index in declaration:
         if tokens[index].text == "]" and tokens[index + 1].text != "[":
             texts[index] += ' asm("warpladder_sim_dynamic_shared")'
+
+
+def _rewrite_casts(tokens: list[Token], texts: list[str]) -> None:
+    """Makes a cast give the alignment of its new type, which decides the width of an access.
+
+    Clang keeps that of a variable that it can see, so `*(float4*)&tile[i]` would be four floats
+    that may lie anywhere. A unary plus hides the variable.
+    """
+    variables = _variables_in_spaces(tokens)
+    for index, token in enumerate(tokens):
+        before = [one.text for one in tokens[max(index - 2, 0) : index]]
+        if before == ["*", ")"]:  # perhaps a cast in the style of C
+            operand = index
+            while tokens[operand].text in {"&", "("}:
+                operand += 1
+            if tokens[operand].text in variables:
+                texts[index] = f"+{texts[index]}"
+        elif token.text == "(" and before in (["*", ">"], ["&", ">"]):
+            keyword = _template_start(tokens, index - 1) - 1
+            if tokens[keyword].text != "reinterpret_cast":
+                continue
+            if before[0] == "*":
+                texts[index] += "+("
+                texts[partner(tokens, index)] += ")"
+            elif tokens[index - 3].text != "&":  # a reference keeps the alignment of any operand
+                texts[keyword], texts[index - 2] = "(*reinterpret_cast", "*"
+                texts[index] += "+__builtin_addressof("
+                texts[partner(tokens, index)] += "))"
+
+
+def _variables_in_spaces(tokens: list[Token]) -> set[str]:
+    """The shared variables, and the arrays of the other spaces."""
+    names = set()
+    for index, token in enumerate(tokens):
+        if token.text in _SPACES:
+            endings = {"[", ",", ";"} if token.text == "__shared__" else {"["}
+            declaration = tokens[index : _statement_around(tokens, index).stop + 1]
+            names |= {one.text for one, after in pairwise(declaration) if after.text in endings}
+    return set(filter(str.isidentifier, names))
