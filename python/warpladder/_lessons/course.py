@@ -1,13 +1,11 @@
 """Regions made from the stages' facts: the exercise, the way on, and tables of stages."""
 
-import json
 import re
-from typing import Any
 
-from warpladder._errors import UnusableError
+from warpladder._exercises.exercise import exercise_of
 from warpladder._lessons.page import Page, table
-from warpladder._paths import ROOT, STAGES
-from warpladder._stages import Stage, all_stages
+from warpladder._paths import ROOT
+from warpladder._stages import all_stages
 
 
 def _as_markdown(text: str) -> str:
@@ -17,21 +15,14 @@ def _as_markdown(text: str) -> str:
     return "".join(parts)
 
 
-def _facts(stage: Stage) -> dict[str, Any]:
-    facts: dict[str, Any] = json.loads((STAGES / stage.name / "stage.json").read_bytes())
-    if "goal" not in facts:
-        raise UnusableError(f"the stage.json of {stage.name} has no goal")
-    return facts
-
-
 def exercise(page: Page) -> str:
     stage = page.stage()
-    facts = _facts(stage)
+    asked = exercise_of(stage)
     commands = "\n".join(f"./run_all.sh {command} {stage.number}" for command in ("start", "check"))
-    parts = [f"**Goal:** {_as_markdown(facts['goal'])}", f"```sh\n{commands}\n```"]
-    if instead := facts.get("exercise", {}).get("checked_instead"):
-        parts.append(_as_markdown(instead))
-    for number, hint in enumerate(map(_as_markdown, facts.get("hints", [])), start=1):
+    parts = [f"**Goal:** {_as_markdown(asked.goal)}", f"```sh\n{commands}\n```"]
+    if asked.checked_instead:
+        parts.append(_as_markdown(asked.checked_instead))
+    for number, hint in enumerate(map(_as_markdown, asked.hints), start=1):
         parts.append(f"<details><summary>Hint {number}</summary>\n\n{hint}\n\n</details>")
     return "\n\n".join(parts)
 
@@ -48,5 +39,5 @@ def next_step(page: Page) -> str:
 
 def stage_table(page: Page, first: str = "00", last: str = "99") -> str:
     stages = [stage for stage in all_stages().values() if first <= stage.number <= last]
-    rows = [[page.lesson_link(stage), _as_markdown(_facts(stage)["goal"])] for stage in stages]
+    rows = [[page.lesson_link(stage), _as_markdown(exercise_of(stage).goal)] for stage in stages]
     return table(["lesson", "goal"], rows, figures=False)
