@@ -5,12 +5,12 @@ Compiling is most of the cost, so each is built and run once, however many exerc
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from simulated import toolchain
-from warpladder import _machine
+from warpladder import _build, _machine
 from warpladder._exercises import building, checking
 from warpladder._exercises.exercise import exercise_of
 from warpladder._exercises.harness import Harness
@@ -45,12 +45,26 @@ def builder():
 
 
 @cache
+def _stage_objects():
+    return _build.build("simulator", ["stages_objects"]) / "stages"
+
+
+def _builder_for(kernel):
+    """CMake has compiled each stage as it stands, from the same entry, so that is only linked."""
+    if kernel.changes or kernel.path.name != "kernel.cuh":
+        return builder()
+    compiled = _stage_objects() / f"stages.{kernel.path.parent.name}.cu.o"
+    copy = ["sh", "-c", 'cp "$0" "$1"', compiled, "{object}"]  # ignores the include folders
+    return replace(builder(), compile_command=copy)
+
+
+@cache
 def _examined(kernel):
     source = building.Source(kernel.path, kernel.text)
     problem = find_stage(kernel.path.parent.name).problem
     folder = Path(tempfile.mkdtemp(dir=_FOLDER.name))
     try:
-        harness = Harness(builder().build(source, problem, folder / "built"))
+        harness = Harness(_builder_for(kernel).build(source, problem, folder / "built"))
     except building.CompileError as error:
         return source, None, checking.Fault(str(error))
     return source, harness, checking.find_fault(harness, problem)
