@@ -107,6 +107,13 @@ def test_a_finding_shows_its_line_and_its_whole_cure(tmp_path, no_gpu):
     assert "more threads than there is data." in " ".join(outcome.out.split())
 
 
+def test_a_line_directive_may_name_a_line_past_the_end(tmp_path, no_gpu):
+    (tmp_path / "kernel.cuh").write_text("#line 900\n" + answer_to("02").text)
+    outcome = warpladder("check", 3, "--file", tmp_path / "kernel.cuh")
+    assert outcome.status == 1
+    assert "kernel.cuh:9" in line_of(outcome.out, "look at")
+
+
 def test_a_compiler_that_waits_for_ever_is_stopped(tmp_path, no_gpu, monkeypatch):
     monkeypatch.setattr(building, "COMPILE_LIMIT_S", 1)
     os.mkfifo(tmp_path / "pipe.h")

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from warpladder._errors import UnusableError
-from warpladder._exercises.goals import LIBRARY_RULES, MEASURES, Target
+from warpladder._exercises.goals import LIBRARY_RULES, Target
 from warpladder._exercises.inputs import Input
+from warpladder._exercises.measures import MEASURES
 from warpladder._exercises.probes import PROBLEMS
 from warpladder._paths import shown
 from warpladder._stages import Stage, find_stage

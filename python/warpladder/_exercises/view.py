@@ -39,7 +39,7 @@ def show_task(exercise: Exercise, console: Console) -> None:
     say(f"Goal: {exercise.goal}", console, "bold")
     say(f"It must be right on every input. {_ALLOWED[exercise.may_call]}", console)
     for target in exercise.targets:
-        if not target.measure.startswith("library"):
+        if not target.limits_library:
             console.print(f"  {target.label}: {target.wanted}")
     if exercise.checked_instead:
         say(exercise.checked_instead, console)
@@ -93,7 +93,7 @@ def _show_targets(report: Report, console: Console) -> None:
     table = plain_table(title.strip() if "simulator" in report.checked_on else "Targets", columns)
     for reading in report.readings:
         target = reading.target
-        if reading.missed or not target.measure.startswith("library"):
+        if reading.missed or not target.limits_library:
             met = Text("not checked") if reading.value is None else Text("met", "green")
             state = Text("MISSED", "bold yellow") if reading.missed else met
             table.add_row(target.label, _value_text(reading), target.wanted, state)
@@ -106,8 +106,9 @@ def _show_targets(report: Report, console: Console) -> None:
         if reading.line:
             place = f"{shown(report.source.path)}:{reading.line}"
             console.print(printable(f"For the {reading.target.label}, look at {place}"))
-            console.print(numbered(reading.line, printable(lines[reading.line - 1])))
-        if reading.missed and reading.target.measure.startswith("library"):
+            if reading.line <= len(lines):  # a #line directive can name any
+                console.print(numbered(reading.line, printable(lines[reading.line - 1])))
+        if reading.missed and reading.target.limits_library:
             say(_ALLOWED[report.exercise.may_call], console)
 
 

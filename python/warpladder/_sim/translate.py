@@ -1,4 +1,4 @@
-"""Rewrites the few parts of CUDA that are not C++. Every token stays on its line."""
+"""Rewrites the parts of CUDA that Clang would refuse or misread. Every token stays on its line."""
 
 import json
 from itertools import pairwise
