@@ -1,6 +1,7 @@
-"""The folder that a command writes its files into."""
+"""Where a command writes its files, and how it does so safely."""
 
 import itertools
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,12 +13,24 @@ from warpladder._errors import UnusableError
 
 
 @contextmanager
-def writing_to(folder: Path) -> Iterator[None]:
+def writing_to(place: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise UnusableError(f"cannot write to {folder}: {cause}") from error
+        raise UnusableError(f"cannot write to {place}: {cause or error}") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the file's place in one step, so an interruption leaves the old whole."""
+    draft = path.with_name(f".warpladder.{os.getpid()}.tmp")
+    with writing_to(path):
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _new_folder() -> Path:

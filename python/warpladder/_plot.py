@@ -4,9 +4,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from warpladder import _charts
+from warpladder import _charts, _paths
 from warpladder._errors import UnusableError
-from warpladder._paths import RECORDED, shown
+from warpladder._paths import shown
 from warpladder._results import Results, load
 from warpladder._sim import stages as simulator
 from warpladder._stages import all_stages
@@ -14,7 +14,7 @@ from warpladder._table import plural
 
 
 def recorded_files() -> list[Path]:
-    return sorted(RECORDED.glob("*.json"))
+    return sorted(_paths.RECORDED.glob("*.json"))
 
 
 def _stems(all_results: Sequence[Results]) -> list[str]:
@@ -30,19 +30,20 @@ def plot(files: Sequence[Path], out: Path, *, counts: bool = False) -> int:
     """A file that cannot be read does not keep the others from being drawn."""
     paths = {path.resolve(): path for path in files or recorded_files()}
     if not paths:
-        raise UnusableError(f"there are no recorded results in {shown(RECORDED)}; name a file")
+        raise UnusableError("there are no recorded results; name a file")
     readable = {}
     for path in paths.values():
         try:
             readable[path] = load(path)
         except UnusableError as error:
             print(f"warpladder: {error}", file=sys.stderr)
+    if not readable:
+        return 2
 
     stems = _stems(list(readable.values()))
     counted = simulator.by_stage(simulator.count(all_stages().values())) if counts else {}
     for (path, results), stem in zip(readable.items(), stems, strict=True):
-        recorded = not files
-        written = _charts.draw(results, out, recorded=recorded, stem=stem)
+        written = _charts.draw(results, out, recorded=not files, stem=stem)
         written += _charts.draw_coalescing(counted, results, out, stem)
         print(f"{shown(path)}: {plural(len(written), 'file')} at {shown(out / stem)}*")
     return 0 if len(readable) == len(paths) else 2

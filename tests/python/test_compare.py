@@ -12,7 +12,7 @@ import pytest
 
 from command_line import assert_refused, warpladder
 from sample_results import CONTEXT, GPU, failed, run, timed
-from warpladder import _plot
+from warpladder import _paths
 from warpladder._compare import runs as reader
 from warpladder._compare.bandwidth import Kind, trend
 from warpladder._compare.cards import card_of
@@ -74,7 +74,7 @@ def test_the_page_and_the_table_give_each_figure(desk):
 
 
 def test_the_recorded_files_are_the_default(desk, monkeypatch):
-    monkeypatch.setattr(_plot, "RECORDED", desk.file("one").parent)
+    monkeypatch.setattr(_paths, "RECORDED", desk.file("one").parent)
     assert desk.compare().status == 0
     assert {row["gpu"] for row in desk.table()} == {GPU}
 

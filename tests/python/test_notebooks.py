@@ -11,7 +11,7 @@ import pytest
 import sample_results
 from command_line import warpladder
 from kernels_to_check import answer_to, builder
-from warpladder import _build, _machine, _notebook, _paths, _plot
+from warpladder import _build, _machine, _notebook, _paths
 
 NOTEBOOKS = sorted(_notebook.NOTEBOOKS.glob("*.ipynb"))
 NO_JUPYTER = "Jupyter is not installed; ./run_all.sh notebooks installs it"
@@ -90,7 +90,7 @@ def test_a_slip_in_a_magic_gets_a_message_and_no_traceback(executed):
 @pytest.fixture
 def recorded(tmp_path, monkeypatch):
     """An empty folder of recorded results, on a machine with no GPU and nothing to count."""
-    monkeypatch.setattr(_plot, "RECORDED", tmp_path)
+    monkeypatch.setattr(_paths, "RECORDED", tmp_path)
     monkeypatch.setattr(_machine, "why_no_gpu", lambda: "none for this test")
     monkeypatch.setattr(_notebook.simulator, "count", lambda _: [])
     return tmp_path

@@ -6,7 +6,8 @@ import pytest
 
 import sample_results as sample
 from warpladder._errors import UnusableError
-from warpladder._results import MAX_FILE_BYTES, MAX_LADDERS, MAX_VARIANTS, load, parse_row, save
+from warpladder._results import load, parse_row, save
+from warpladder._results.reading import MAX_FILE_BYTES, MAX_LADDERS, MAX_VARIANTS
 
 
 def refusal(path):

@@ -9,7 +9,7 @@ import pytest
 
 from command_line import assert_refused, warpladder, write_program
 from sample_results import GPU, write
-from warpladder import _build, _charts, _machine, _paths, _plot, _torch
+from warpladder import _build, _charts, _machine, _paths, _torch
 from warpladder._results import load
 from warpladder._run import cases
 from warpladder._run.journal import Journal
@@ -54,7 +54,6 @@ def bench(tmp_path, monkeypatch):
     monkeypatch.setattr(_charts, "draw", lambda *_: [])
     for name, place in {"PLOTS": "", "RECORDED": "recorded", "RUNS": "runs"}.items():
         monkeypatch.setattr(_paths, name, tmp_path / "plots" / place)
-    monkeypatch.setattr(_plot, "RECORDED", _paths.RECORDED)
     bench = Bench(tmp_path)
     bench.plan("ok", "ok", "ok", "ok")
     return bench

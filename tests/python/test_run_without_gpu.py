@@ -6,14 +6,14 @@ import pytest
 
 import sample_results
 from command_line import assert_refused, warpladder
-from warpladder import _build, _machine, _plot
+from warpladder import _build, _machine, _paths
 from warpladder._sim import stages as simulator
 
 
 @pytest.fixture(autouse=True)
 def no_gpu(tmp_path, monkeypatch):
     monkeypatch.setattr(_machine, "driver", lambda: _machine.Driver(trouble="no GPU is visible"))
-    monkeypatch.setattr(_plot, "RECORDED", tmp_path)
+    monkeypatch.setattr(_paths, "RECORDED", tmp_path)
     sample_results.write(tmp_path)
 
 

@@ -6,12 +6,13 @@ from rich.console import Console
 
 import sample_results as sample
 from warpladder._counts_table import print_counts
-from warpladder._table import gain_text, markdown, print_results, size_text, time_text
+from warpladder._results_table import markdown, print_results
+from warpladder._table import gain_text, size_text, time_text
 
 
-def printed(results, **options):
+def printed(results):
     console = Console(file=io.StringIO(), width=80, color_system=None)
-    print_results(results, console, **options)
+    print_results(results, console)
     return console.file.getvalue()
 
 
@@ -51,8 +52,8 @@ def test_f32_ends_the_output_and_opens_the_page():
 def test_flags_and_notices(render):
     plain = render(sample.results([sample.timed("cub", 8)]))
     rows = [sample.timed("cub", 8, noisy=1, throttled=1)]
-    marked = render(sample.results(rows, complete="false"), recorded=True)
-    for notice in ("noisy, throttled", "did not finish", f"Recorded results from {sample.GPU}"):
+    marked = render(sample.results(rows, complete="false"))
+    for notice in ("noisy, throttled", "did not finish"):
         assert notice in " ".join(lines(marked))
         assert notice not in plain
     assert "no cases" in render(sample.results([]))
@@ -71,8 +72,8 @@ def test_terminal_that_is_not_unicode():
 
 def test_markup_stays_text():
     rows = [sample.timed("[bold]x", 8), sample.failed("cub", 8, "[/red] :smile:")]
-    text = printed(sample.results(rows, gpu="[/oops]"), recorded=True)
-    for literal in ("[bold]x", "[/red] :smile:", "from [/oops]"):
+    text = printed(sample.results(rows, gpu="[/oops]"))
+    for literal in ("[bold]x", "[/red] :smile:", "[/oops], driver"):
         assert literal in text
 
 

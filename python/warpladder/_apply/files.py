@@ -1,6 +1,5 @@
 """A user's files as arrays, and arrays as files."""
 
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from warpladder._apply import images
 from warpladder._apply.numbers import Array
 from warpladder._apply.table import Layout, read_table
 from warpladder._errors import UnusableError
+from warpladder._output import replacing
 
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _ARCHIVES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
@@ -98,19 +98,10 @@ def write_csv(file: IO[str], values: Array) -> None:
 
 
 def write(out: Path, values: Array) -> None:
-    """In one step, so that an interruption leaves no half of a file."""
-    target = out.resolve()
-    temporary = target.with_name(f".warpladder.{os.getpid()}.tmp")
-    try:
-        try:
-            if out.suffix.lower() == ".npy":
-                with temporary.open("wb") as binary:
-                    np.save(binary, values)
-            else:
-                with temporary.open("w", encoding="ascii") as text:
-                    write_csv(text, values)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise UnusableError(f"cannot write {out}: {error.strerror or error}") from error
+    with replacing(out.resolve()) as draft:
+        if out.suffix.lower() == ".npy":
+            with draft.open("wb") as binary:
+                np.save(binary, values)
+        else:
+            with draft.open("w", encoding="ascii") as text:
+                write_csv(text, values)

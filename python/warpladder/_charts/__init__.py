@@ -18,11 +18,11 @@ from warpladder._charts.ladder import ladder_chart
 from warpladder._charts.page import Source, house_style, source_of, write
 from warpladder._charts.sizes import sizes_chart
 from warpladder._counts_table import Counts
-from warpladder._errors import UnusableError
 from warpladder._ladder import Ladder, ladder_for, ladders, special_ladders
 from warpladder._machine import cores
+from warpladder._output import writing_to
 from warpladder._results import Results
-from warpladder._table import markdown
+from warpladder._results_table import markdown
 
 __all__ = ["draw", "draw_coalescing", "draw_counts"]
 
@@ -42,13 +42,9 @@ def _file_safe(name: str) -> str:
 
 @contextmanager
 def _drawing_into(out: Path) -> Iterator[None]:
-    try:
+    with writing_to(out), house_style():
         out.mkdir(parents=True, exist_ok=True)
-        with house_style():
-            yield
-    except OSError as error:
-        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise UnusableError(f"cannot write to {error.filename or out}: {cause}") from error
+        yield
 
 
 def _draw_ladder(ladder: Ladder, source: Source, out: Path, stem: str) -> list[Path]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from warpladder import _paths
-from warpladder._output import writing_to
+from warpladder._output import replacing, writing_to
 
 RESULTS = "results.json"
 
@@ -26,7 +26,8 @@ def record(results_file: Path, slug: str, charts: Sequence[Path]) -> Path:
     target = _paths.RECORDED / f"{slug}.json"
     with writing_to(_paths.PLOTS):
         _paths.RECORDED.mkdir(parents=True, exist_ok=True)
-        Path(shutil.copyfile(results_file, target.with_suffix(".tmp"))).replace(target)
+        with replacing(target) as draft:
+            shutil.copyfile(results_file, draft)
         current = {chart.name for chart in charts}
         for old in _paths.PLOTS.glob(f"{slug}_*"):
             if old.suffix in (".svg", ".png") and old.name not in current:

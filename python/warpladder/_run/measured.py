@@ -13,12 +13,13 @@ from warpladder._compare import report_beside_recorded
 from warpladder._errors import UnusableError
 from warpladder._paths import shown
 from warpladder._results import FORMAT_VERSION, load, parse_row
+from warpladder._results_table import print_results
 from warpladder._run import cases
 from warpladder._run.folder import RESULTS, record
 from warpladder._run.journal import Journal
 from warpladder._run.request import Request
 from warpladder._stages import kernel_hash
-from warpladder._table import plural, print_results
+from warpladder._table import plural
 
 INTERRUPTED = 130
 

@@ -1,26 +1,21 @@
-"""`warpladder site`: the lessons and the manual as a static site, built by Sphinx.
+"""Copies the pages for Sphinx to read.
 
-The Markdown is written for a git host, where a link may lead to a source file or a folder. So it is
-first copied to a staging folder, in which each such target has a page.
+They are written for a git host, where a link may lead to a source file or a folder. In the staging
+folder, each such target has a page.
 """
 
-import importlib.util
 import os
 import re
 import shutil
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from warpladder._errors import UnusableError
-from warpladder._paths import BUILD, INSTALLED, ROOT, STAGES, shown
+from warpladder._paths import INSTALLED, ROOT, STAGES, shown
 
 _DOCS = ROOT / "docs"
 _HOME = _DOCS / "course.md"
 _FIRST_PAGES = [_DOCS / f"{name}.md" for name in ("primer", "glossary", "syllabus")]
-_MARK = ".warpladder-site"
 _LANGUAGES = {
     **dict.fromkeys((".cu", ".cuh"), "cuda"),
     **dict.fromkeys((".cpp", ".hpp", ".h"), "cpp"),
@@ -33,31 +28,6 @@ _LINK = re.compile(
 )
 _UNLISTED = "---\norphan: true\nnosearch: true\n---\n"
 _NOT_CARRIED = "This is in the repository. An installed copy does not carry it.\n"
-_CONFIGURATION = """
-project = html_title = "Warp Ladder"
-extensions = ["myst_parser"]
-myst_heading_anchors = 4
-myst_enable_extensions = ["html_image"]
-html_theme = "furo"
-html_theme_options = {"top_of_page_buttons": []}
-html_static_path = ["_static"]
-html_css_files = ["site.css"]
-html_copy_source = html_show_copyright = html_use_index = False
-html_show_search_summary = False  # they are fetched, which a page opened as a file may not do
-smartquotes = False
-suppress_warnings = ["misc.highlighting_failure"]
-"""
-_STYLE = """
-article details { margin: .6rem 0; padding: .4rem .8rem; border-radius: .25rem;
-  background: var(--color-background-secondary); border-left: .2rem solid var(--color-link); }
-article summary { cursor: pointer; font-weight: 600; }
-.highlight pre { font-size: .74rem; }
-.highlight-diff .highlight .gd { color: inherit !important; background: #f8514933; }
-.highlight-diff .highlight .gi { color: inherit !important; background: #2ea04340; }
-article h1 { font-size: 2em; }
-article h2 { font-size: 1.45em; }
-article table.docutils { margin-left: 0; font-size: .9em; }
-"""
 
 
 def _staged(path: Path) -> Path:
@@ -132,7 +102,7 @@ def _contents(navigation: dict[str, list[Path]]) -> str:
     return "".join(trees)
 
 
-def _stage(staging: Path) -> None:
+def copy_pages(staging: Path) -> None:
     navigation = _navigation()
     listed = [_HOME, *(page for pages in navigation.values() for page in pages)]
     pending = list(listed)
@@ -154,35 +124,3 @@ def _stage(staging: Path) -> None:
             place.write_text(_source_page(path), "utf-8")
         else:
             shutil.copyfile(path, place)
-    (staging / "conf.py").write_text(_CONFIGURATION, "utf-8")
-    (staging / "_static").mkdir()
-    (staging / "_static" / "site.css").write_text(_STYLE, "utf-8")
-
-
-def missing_packages() -> list[str]:
-    return [
-        name for name in ("sphinx", "myst_parser", "furo") if not importlib.util.find_spec(name)
-    ]
-
-
-def site(out: Path | None) -> int:
-    out = out or BUILD / "site"
-    if missing := missing_packages():
-        cure = "pip install sphinx myst-parser furo" if INSTALLED else "./run_all.sh site"
-        raise UnusableError(f"the site needs {', '.join(missing)}; {cure} installs them")
-    try:
-        if out.exists() and any(out.iterdir()) and not (out / _MARK).is_file():
-            raise UnusableError(f"{shown(out)} holds other files; name a new or empty folder")
-        with tempfile.TemporaryDirectory() as folder:
-            staging, built = Path(folder, "source"), Path(folder, "html")
-            _stage(staging)
-            options = ["-q", "-W", "--keep-going", "-d", f"{folder}/cache"]
-            if subprocess.call([sys.executable, "-m", "sphinx", *options, staging, built]):
-                print("The site was not built; Sphinx's messages are above.", file=sys.stderr)
-                return 1
-            (built / _MARK).touch()
-            shutil.copytree(built, out, dirs_exist_ok=True)
-    except OSError as error:
-        raise UnusableError(f"cannot use {error.filename or out}: {error.strerror}") from error
-    print(f"Open {shown(out / 'index.html')} in a browser.")
-    return 0

@@ -1,19 +1,16 @@
-"""The results file: Google Benchmark's JSON, checked as it is read and saved atomically."""
+"""Reads a results file, and checks all of it: it may come from anyone."""
 
 import json
-import math
-import os
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any
 
 from warpladder._errors import UnusableError
+from warpladder._results.model import FORMAT_VERSION, SKIP_PREFIX, Results, Row, Status, Timing
 
-FORMAT_VERSION = 1
 MAX_FILE_BYTES = 16_000_000
 # These two bound the number of charts and the height of each.
 MAX_LADDERS = 100
@@ -24,83 +21,12 @@ _SECONDS = (1e-12, 1e6)
 _BYTES = (0, 1e18)
 _ERRORS = (0, 1e100)
 
-_SKIP_PREFIX = "skipped: "
-_PRIVATE_CONTEXT = ("host_name", "executable")
 _SUFFIX = re.compile(r"\w+:[\d.]+\w?|(manual|real|process)_time")
 # The problem and the type become part of file names, so they are held to safe characters.
 _NAME = re.compile(
     r"(?P<problem>[a-z0-9_]{1,40})/(?P<variant>[^/]{1,80})/(?P<type>[a-z0-9]{1,16})"
     r"/(?P<shape>(0|[1-9][0-9]{0,17})(x(0|[1-9][0-9]{0,17}))?)(/(?P<special>[^/]{1,80}))?"
 )
-
-Status = Literal["timed", "skipped", "failed"]
-
-
-@dataclass(frozen=True)
-class Timing:
-    median_s: float
-    p10_s: float
-    p90_s: float
-    bytes: int
-    scratch_bytes: int | None = None
-    noisy: bool = False
-    throttled: bool = False
-    relative_error: float | None = None
-
-    @property
-    def gigabytes_per_s(self) -> float:
-        return self.bytes / self.median_s / 1e9
-
-
-@dataclass(frozen=True)
-class Row:
-    """One case. Only a timed row has a timing, and only the others have a message."""
-
-    problem: str
-    variant: str
-    element_type: str
-    shape: str
-    special: str | None
-    status: Status
-    message: str
-    timing: Timing | None
-
-    @property
-    def name(self) -> str:
-        parts = (self.problem, self.variant, self.element_type, self.shape, self.special)
-        return "/".join(part for part in parts if part)
-
-    @property
-    def failed(self) -> bool:
-        return self.status == "failed"
-
-    @property
-    def skipped(self) -> bool:
-        return self.status == "skipped"
-
-
-@dataclass(frozen=True)
-class Results:
-    gpu: str
-    context: Mapping[str, str]
-    rows: tuple[Row, ...]
-
-    @property
-    def slug(self) -> str:
-        return "-".join(re.findall("[a-z0-9]+", self.gpu.lower()))[:64].rstrip("-") or "gpu"
-
-    @property
-    def complete(self) -> bool:
-        return self.context.get("complete") != "false"
-
-    @property
-    def l2_bytes(self) -> float:
-        """Zero if the file does not say."""
-        return float(self.context.get("l2_bytes", 0))
-
-
-def elements_in(shape: str) -> int:
-    return math.prod(int(extent) for extent in shape.split("x"))
 
 
 def plain(text: str) -> str:
@@ -150,8 +76,8 @@ def _timing(raw: Mapping[str, Any]) -> Timing:
 def _outcome(raw: Mapping[str, Any]) -> tuple[Status, str, Timing | None]:
     if _flag(raw, "error_occurred"):
         message = _text(raw, "error_message", "") or "no reason given"
-        if message.startswith(_SKIP_PREFIX):
-            return "skipped", message.removeprefix(_SKIP_PREFIX), None
+        if message.startswith(SKIP_PREFIX):
+            return "skipped", message.removeprefix(SKIP_PREFIX), None
         return "failed", message, None
     if _flag(raw, "skipped"):
         return "skipped", _text(raw, "skip_message", "") or "no reason given", None
@@ -187,7 +113,7 @@ def _context(raw: Mapping[str, Any]) -> dict[str, str]:
         raise _wrong("format_version", raw["format_version"], str(FORMAT_VERSION))
     if int(version[1]) > FORMAT_VERSION:
         raise UnusableError(
-            f"format_version {version[1]} is newer than this checkout reads ({FORMAT_VERSION}); "
+            f"format_version {version[1]} is newer than this copy reads ({FORMAT_VERSION}); "
             "update Warp Ladder"
         )
     if not context.get("gpu"):
@@ -251,34 +177,3 @@ def load(path: Path) -> Results:
         return Results(context["gpu"], MappingProxyType(context), _rows(document.get("benchmarks")))
     except UnusableError as error:
         raise UnusableError(f"{path}: {error}") from error
-
-
-def _with_skip_marked(row: dict[str, Any]) -> dict[str, Any]:
-    """Google Benchmark 1.7 can only skip by reporting an error; 1.8 has fields for it."""
-    message = str(row.get("error_message", ""))
-    if not message.startswith(_SKIP_PREFIX):
-        return row
-    kept = {key: row[key] for key in row if key not in ("error_occurred", "error_message")}
-    return {**kept, "skipped": True, "skip_message": message.removeprefix(_SKIP_PREFIX)}
-
-
-def save(path: Path, context: dict[str, Any], rows: list[dict[str, Any]]) -> None:
-    """Replaces the file in one step, so an interruption leaves the previous one whole."""
-    public = {key: value for key, value in context.items() if key not in _PRIVATE_CONTEXT}
-    encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
-    try:
-        lines = ",\n".join(encode(_with_skip_marked(row)) for row in rows)
-        text = f'{{"context":{encode(public)},\n"benchmarks":[\n{lines}\n]}}\n'
-    except ValueError as error:
-        raise UnusableError(f"cannot write {path}: a value is NaN or infinite") from error
-
-    temporary = path.parent / f".{path.name}.{os.getpid()}.tmp"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            temporary.write_text(text, encoding="utf-8")
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise UnusableError(f"cannot write {path}: {error.strerror}") from error

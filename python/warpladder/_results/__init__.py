@@ -1,0 +1,17 @@
+"""The results file, which is Google Benchmark's JSON. docs/results.md describes it."""
+
+from warpladder._results.model import FORMAT_VERSION, Results, Row, Timing, elements_in
+from warpladder._results.reading import load, parse_row, plain
+from warpladder._results.saving import save
+
+__all__ = [
+    "FORMAT_VERSION",
+    "Results",
+    "Row",
+    "Timing",
+    "elements_in",
+    "load",
+    "parse_row",
+    "plain",
+    "save",
+]

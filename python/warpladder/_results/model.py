@@ -1,0 +1,80 @@
+"""What a results file holds."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+FORMAT_VERSION = 1
+# Google Benchmark 1.7 can only skip a case by reporting an error, whose message then starts so.
+SKIP_PREFIX = "skipped: "
+
+Status = Literal["timed", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class Timing:
+    median_s: float
+    p10_s: float
+    p90_s: float
+    bytes: int
+    scratch_bytes: int | None = None
+    noisy: bool = False
+    throttled: bool = False
+    relative_error: float | None = None
+
+    @property
+    def gigabytes_per_s(self) -> float:
+        return self.bytes / self.median_s / 1e9
+
+
+@dataclass(frozen=True)
+class Row:
+    """One case. Only a timed row has a timing, and only the others have a message."""
+
+    problem: str
+    variant: str
+    element_type: str
+    shape: str
+    special: str | None
+    status: Status
+    message: str
+    timing: Timing | None
+
+    @property
+    def name(self) -> str:
+        parts = (self.problem, self.variant, self.element_type, self.shape, self.special)
+        return "/".join(part for part in parts if part)
+
+    @property
+    def failed(self) -> bool:
+        return self.status == "failed"
+
+    @property
+    def skipped(self) -> bool:
+        return self.status == "skipped"
+
+
+@dataclass(frozen=True)
+class Results:
+    gpu: str
+    context: Mapping[str, str]
+    rows: tuple[Row, ...]
+
+    @property
+    def slug(self) -> str:
+        return "-".join(re.findall("[a-z0-9]+", self.gpu.lower()))[:64].rstrip("-") or "gpu"
+
+    @property
+    def complete(self) -> bool:
+        return self.context.get("complete") != "false"
+
+    @property
+    def l2_bytes(self) -> float:
+        """Zero if the file does not say."""
+        return float(self.context.get("l2_bytes", 0))
+
+
+def elements_in(shape: str) -> int:
+    return math.prod(int(extent) for extent in shape.split("x"))
