@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from warpladder._errors import UnusableError
-from warpladder._stages import find_stage
+from warpladder._stages import Stage, find_stage
 
 app = typer.Typer(
     add_completion=False,
@@ -26,6 +26,14 @@ Stages = Annotated[
     typer.Option("--stage", metavar="S", help="Only this stage, by number or name. Repeatable."),
 ]
 Device = Annotated[int, typer.Option(metavar="N", min=0, help="Which GPU to use.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+RunFolder = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="By default, a new folder in plots/runs.")
+]
+
+
+def _chosen(stages: list[str] | None) -> tuple[Stage, ...]:
+    return tuple(dict.fromkeys(map(find_stage, stages or [])))
 
 
 @app.callback()
@@ -40,9 +48,7 @@ def run(
     device: Annotated[
         str, typer.Option(metavar="N|all", help="Which GPU to use, or each in turn.")
     ] = "0",
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="By default, a new folder in plots/runs.")
-    ] = None,
+    out: RunFolder = None,
     record: Annotated[
         bool, typer.Option("--record", help="Also make this the GPU's recorded run.")
     ] = False,
@@ -52,12 +58,11 @@ def run(
     """Build, verify, time and draw every stage. With no GPU, simulate them."""
     from warpladder import _run
 
-    chosen = tuple(dict.fromkeys(map(find_stage, stages or [])))
     every_device = device.lower() == "all"
     if not (every_device or device.isdecimal()):
         raise UnusableError(f"--device takes a GPU's number or all, not {device!r}")
     request = _run.Request(
-        chosen,
+        _chosen(stages),
         quick=quick,
         warm=warm,
         device=0 if every_device else int(device),
@@ -97,7 +102,7 @@ def apply(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="For scans and matching: .npy or .csv.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
+    as_json: AsJson = False,
     columns: Annotated[
         list[str] | None,
         typer.Option("--column", metavar="C", help="Only this one, by name or from 1. Repeatable."),
@@ -130,9 +135,7 @@ def compare(
             help="Results; by default the recorded ones.",
         ),
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="By default, a new folder in plots/runs.")
-    ] = None,
+    out: RunFolder = None,
     fail_on_slowdown: Annotated[
         bool,
         typer.Option("--fail-on-slowdown", help="Exit 1 if the second of two runs is slower."),
@@ -164,8 +167,7 @@ def sanitize(
     """Run the stages under compute-sanitizer: memcheck, racecheck and synccheck."""
     from warpladder import _sanitize
 
-    chosen = tuple(dict.fromkeys(map(find_stage, stages or [])))
-    raise typer.Exit(_sanitize.sanitize(chosen, device, time_limit))
+    raise typer.Exit(_sanitize.sanitize(_chosen(stages), device, time_limit))
 
 
 class BlockOrder(str, Enum):
@@ -182,7 +184,7 @@ def explain(
     arguments: Annotated[
         list[str] | None, typer.Argument(metavar="[-- ARGUMENT...]", help="For the program.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
+    as_json: AsJson = False,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE.json", help="Save every step of one block.")
     ] = None,
@@ -238,7 +240,7 @@ def check(
         Path | None, typer.Option(metavar="PATH", help="Check this file, and save no progress.")
     ] = None,
     device: Device = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Check your kernel. This runs its code with your own rights."""
     from warpladder._exercises import commands

@@ -50,7 +50,7 @@ class Rung:
 
     @property
     def is_ours(self) -> bool:
-        return self.is_stage or self.variant == LIBRARY
+        return is_ours(self.variant)
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,11 @@ def verdict(timing: Timing, other: Timing) -> Verdict:
 def _is_stage(variant: str) -> bool:
     """By its form, so that a file from a checkout with other stages still reads."""
     return re.match("[0-9]+_", variant) is not None
+
+
+def is_ours(variant: str) -> bool:
+    """A stage or the library, as against a peer or the limit."""
+    return _is_stage(variant) or variant == LIBRARY
 
 
 def _variant_order(variant: str) -> tuple[int, int, str]:

@@ -73,10 +73,18 @@ def test_the_page_and_the_table_give_each_figure(desk):
     assert len(desk.table()) == len(run())
 
 
+@pytest.mark.parametrize("count", [1, 7], ids=["side by side", "crowd"])
+def test_the_step_from_a_capped_stage_is_given_at_its_largest_size(desk, count):
+    rows = run(sizes=(2**24, LARGE), variants=("00_atomic_add", "01_interleaved_divergent"))
+    assert desk.compare(*(desk.file(name, rows) for name in range(count))).status == 0
+    assert re.search(r"divergent 100 (100 )?50\.0x (7 faster )?at 2²⁴", desk.page())
+
+
 def test_the_recorded_files_are_the_default(desk, monkeypatch):
+    desk.file("two", gpu="Second")
     monkeypatch.setattr(_paths, "RECORDED", desk.file("one").parent)
     assert desk.compare().status == 0
-    assert {row["gpu"] for row in desk.table()} == {GPU}
+    assert f"{GPU} (recorded) and Second (recorded)" in desk.page()
 
 
 def test_launch_cost_and_half_limit_are_those_of_a_card_with_known_ones(desk):

@@ -57,8 +57,8 @@ def aspects_chart(ladder: Ladder, source: Source) -> Figure | None:
     lines = []
     for variant, curve in ladder.curves.items():
         timed = {power: curve[shape] for power, shape in shapes.items() if shape in curve}
-        if bandwidths := [timing.gigabytes_per_s for timing in timed.values() if timing.bytes]:
-            lines.append(Line(variant, list(timed)[: len(bandwidths)], bandwidths))
+        if speeds := {power: one.gigabytes_per_s for power, one in timed.items() if one.bytes}:
+            lines.append(Line(variant, list(speeds), list(speeds.values())))
     if len(shapes) < 2 or not lines:
         return None
     subtitle = (

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from warpladder._compare.figures import is_ours
 from warpladder._compare.runs import Run
-from warpladder._ladder import verdict
+from warpladder._ladder import is_ours, verdict
 from warpladder._results import Timing
 from warpladder._table import plural
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from warpladder._compare.runs import Heat
-from warpladder._ladder import CUB, LIBRARY, LIMIT, Verdict, verdict
+from warpladder._ladder import CUB, LIMIT, Verdict, verdict
 from warpladder._results import Row, Timing
 from warpladder._stages import all_stages
 
@@ -21,11 +21,6 @@ class Figures(NamedTuple):
     versus_cub: Ratio | None
     step: Ratio | None
     """Against the stage that this one builds on."""
-
-
-def is_ours(variant: str) -> bool:
-    """A stage or the library, as against a peer or the limit."""
-    return variant == LIBRARY or variant[0].isdigit()
 
 
 def base_of(variant: str) -> str | None:

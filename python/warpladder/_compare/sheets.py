@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from warpladder._compare.figures import Figures, figures_of, is_ours, timing_of
+from warpladder._compare.figures import Figures, base_of, figures_of, timing_of
 from warpladder._compare.runs import Run, Task
-from warpladder._ladder import ladder_for
+from warpladder._ladder import is_ours, ladder_for
 from warpladder._results import Results, Row, elements_in
 from warpladder._stages import all_stages
 
@@ -26,6 +26,8 @@ class Line:
     shape: str
     entries: Sequence[Figures | None]
     """One for each run; None where it lacks the case."""
+    step_shape: str | None = None
+    """The size that the step's gain is from, if that is not `shape`."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,21 @@ def _shape_for(runs: Sequence[Run], task: Task, variant: str, headline: str) -> 
     return max(shapes, key=_size_order, default=headline)
 
 
+def _rung(runs: Sequence[Run], task: Task, variant: str, headline: str) -> Line:
+    """The step from a stage with a cap on its size is taken at that stage's largest."""
+    line = _line(runs, task, variant, _shape_for(runs, task, variant, headline))
+    base = base_of(variant)
+    if base is None or (shape := _shape_for(runs, task, base, line.shape)) == line.shape:
+        return line
+    entries = [
+        entry and entry._replace(step=other.step if other else None)
+        for entry, other in zip(
+            line.entries, _line(runs, task, variant, shape).entries, strict=True
+        )
+    ]
+    return replace(line, entries=entries, step_shape=shape)
+
+
 def _headline_and_variants(runs: Sequence[Run], task: Task) -> tuple[str, list[str]]:
     """As one run's ladder would have them, if it held just the sizes that the runs share."""
     heats = [item for run in runs for item in run.heats.get(task, {}).items()]
@@ -97,7 +114,7 @@ def _headline_and_variants(runs: Sequence[Run], task: Task) -> tuple[str, list[s
 
 def _sheet(runs: Sequence[Run], task: Task) -> Sheet:
     headline, variants = _headline_and_variants(runs, task)
-    ladder = [_line(runs, task, one, _shape_for(runs, task, one, headline)) for one in variants]
+    ladder = [_rung(runs, task, variant, headline) for variant in variants]
     top = next((line for line in reversed(ladder) if is_ours(line.variant)), None)
     if top is None:
         return Sheet(task, headline, ladder, None, [])

@@ -11,11 +11,12 @@ from warpladder._compare import bandwidth
 from warpladder._compare.cards import card_of
 from warpladder._compare.cautions import Caution
 from warpladder._compare.changes import Changes
-from warpladder._compare.figures import is_ours, ratio
+from warpladder._compare.figures import ratio
 from warpladder._compare.page import wording
 from warpladder._compare.page.chart import COLOURS, limits_chart
 from warpladder._compare.runs import Reading, Run
 from warpladder._compare.sheets import Line, Sheet, sheets_by_problem
+from warpladder._ladder import is_ours
 from warpladder._results import plain
 from warpladder._table import flags, number_text, plural, size_text, time_text
 
