@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,8 @@ RESULTS = Path(__file__).with_name("data") / "results_v1.json"
 
 def pip(*arguments):
     """Building takes hatchling from the package index, which a machine may not reach."""
+    if find_spec("pip") is None:
+        pytest.skip("this Python has no pip")
     command = [sys.executable, "-m", "pip", *arguments, "--no-deps", "--disable-pip-version-check"]
     impatient = os.environ | {"PIP_RETRIES": "0", "PIP_TIMEOUT": "10"}
     done = subprocess.run(command, capture_output=True, text=True, env=impatient)
@@ -49,7 +52,7 @@ class Copy:
 def new_copy(folder, source):
     copy = Copy(folder / "site packages", folder / "work", folder / "cache")
     copy.work.mkdir()
-    pip("install", "--target", copy.site, source)
+    pip("install", "--no-compile", "--target", copy.site, source)
     return copy
 
 

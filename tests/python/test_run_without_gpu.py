@@ -14,7 +14,6 @@ from warpladder._sim import stages as simulator
 def no_gpu(tmp_path, monkeypatch):
     monkeypatch.setattr(_machine, "driver", lambda: _machine.Driver(trouble="no GPU is visible"))
     monkeypatch.setattr(_paths, "RECORDED", tmp_path)
-    sample_results.write(tmp_path)
 
 
 def test_it_verifies_counts_and_redraws_the_recorded_charts(tmp_path):
@@ -22,6 +21,7 @@ def test_it_verifies_counts_and_redraws_the_recorded_charts(tmp_path):
         _build.configure("simulator")
     except _build.MissingPackageError as error:
         pytest.skip(str(error))
+    sample_results.write(tmp_path, [sample_results.timed("03_sequential_addressing", 1024)])
     outcome = warpladder("run", "--stage", 3, "--out", tmp_path / "out")
     assert outcome.status == 0
     for text in ("no GPU is visible", "Verified 1 stage", "0 wrong", "counts, not times"):

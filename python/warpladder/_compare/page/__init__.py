@@ -1,6 +1,7 @@
 """report.html: one file, with no script and nothing to fetch."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -43,6 +44,7 @@ def _fastest(lines: Sequence[Line]) -> float:
     return max((timing.gigabytes_per_s for timing in timings), default=0) or 1
 
 
+@cache
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
