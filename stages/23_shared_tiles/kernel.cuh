@@ -13,16 +13,22 @@ __global__ void scan_rows(const T* input, std::size_t rows, std::size_t columns,
   __shared__ T tile[kTile][kTile + 1];  // the spare column spreads a column over all banks
   const unsigned lane = threadIdx.x;
   const std::size_t top = std::size_t{blockIdx.x} * kTile;
+  const unsigned height = rows - top < kTile ? static_cast<unsigned>(rows - top) : kTile;
 
   T sum{};
   for (std::size_t left = 0; left < columns; left += kTile) {
     const std::size_t corner = top * columns + left + lane;
-    const auto inside = [&](unsigned row) { return top + row < rows && left + lane < columns; };
+    const unsigned rows_to_move = left + lane < columns ? height : 0;
 
+    T loaded[kTile];
+    const T* source = input + corner;
 #pragma unroll
-    for (unsigned row = 0; row < kTile; ++row) {
-      tile[row][lane] = inside(row) ? input[corner + row * columns] : T{};
+    for (unsigned row = 0; row < kTile; ++row, source += columns) {
+      loaded[row] = row < rows_to_move ? *source : T{};
     }
+    __syncwarp();  // keeps the compiler from putting loads off: all 32 are in flight at once
+#pragma unroll
+    for (unsigned row = 0; row < kTile; ++row) tile[row][lane] = loaded[row];
     __syncwarp();
 #pragma unroll
     for (unsigned column = 0; column < kTile; ++column) {
@@ -30,9 +36,10 @@ __global__ void scan_rows(const T* input, std::size_t rows, std::size_t columns,
       tile[lane][column] = sum;
     }
     __syncwarp();
+    T* target = output + corner;
 #pragma unroll
-    for (unsigned row = 0; row < kTile; ++row) {
-      if (inside(row)) output[corner + row * columns] = tile[row][lane];
+    for (unsigned row = 0; row < kTile; ++row, target += columns) {
+      if (row < rows_to_move) *target = tile[row][lane];
     }
   }
 }
