@@ -57,8 +57,33 @@ struct BinColumn {
   }
 };
 
-/// Sixteen threads total each bin, and add it to the two limbs that its halves belong to.
+/// A thread's share of half a tile. What lies past the end of the input is zero.
+template <typename T>
+struct HalfTile {
+  Vector<T> vectors[kLoadsInFlight / 2] = {};
+
+  __device__ HalfTile(const VectorSpan<T>& input, std::size_t first) {
+#pragma unroll
+    for (unsigned load = 0; load < kLoadsInFlight / 2; ++load) {
+      const std::size_t index = first + (load * kBinBlockSize + threadIdx.x);
+      if (index < input.vector_count()) vectors[load] = input.vectors()[index];
+    }
+    __syncwarp();  // keeps the compiler from putting loads off to save registers
+  }
+
+  __device__ void add_to(BinColumn& column) const {
+#pragma unroll
+    for (const Vector<T>& vector : vectors) {
+#pragma unroll
+      for (const T item : vector.items) column.add(item);
+    }
+  }
+};
+
+/// Sixteen threads total each bin. Its halves belong to two limbs, and the first warp adds to all
+/// limbs in one request: every block's atomics queue for the same few sectors.
 __device__ inline void add_bins_to_limbs(const long long* bins, ExactState* state) {
+  __shared__ long long totals[kBins];
   constexpr unsigned kTeam = kBinBlockSize / kBins;
   const unsigned bin = threadIdx.x / kTeam;
   const unsigned member = threadIdx.x % kTeam;
@@ -68,9 +93,14 @@ __device__ inline void add_bins_to_limbs(const long long* bins, ExactState* stat
     total += bins[bin * kBinBlockSize + column + member];
   }
   total = reduce_first_lanes<kTeam>(total, Plus{});
-  if (member != 0 || total == 0) return;
-  atomicAdd(&state->limbs[bin], static_cast<unsigned long long>(total & 0xffffffff));
-  atomicAdd(&state->limbs[bin + 2], static_cast<unsigned long long>(total >> 2 * kDigitBits));
+  if (member == 0) totals[bin] = total;
+  __syncthreads();
+
+  const unsigned limb = threadIdx.x;
+  if (limb >= kLimbs) return;
+  const long long low = limb < kBins ? totals[limb] & 0xffffffff : 0;
+  const long long high = limb >= 2 ? totals[limb - 2] >> 2 * kDigitBits : 0;
+  if (low + high != 0) atomicAdd(&state->limbs[limb], static_cast<unsigned long long>(low + high));
 }
 
 /// For the first warp of the last block. `limbs` is room in shared memory.
@@ -97,25 +127,16 @@ __global__ void __launch_bounds__(kBinBlockSize)
 #pragma unroll
   for (std::size_t bin = 0; bin < kBins; ++bin) column.bins[bin * kBinBlockSize] = 0;
 
+  // One half of a tile is on its way while the other is added.
   const std::size_t stride = std::size_t{gridDim.x} * kBinTile;
+  std::size_t first = std::size_t{blockIdx.x} * kBinTile;
+  HalfTile<T> front(input, first);
 #pragma unroll 1
-  for (std::size_t first = std::size_t{blockIdx.x} * kBinTile; first < input.vector_count();
-       first += stride) {
-    const Vector<T>* vectors = input.vectors() + first + threadIdx.x;
-    const std::size_t left = input.vector_count() - first;
-    const unsigned end = left < kBinTile ? static_cast<unsigned>(left) : kBinTile;
-    Vector<T> loaded[kLoadsInFlight] = {};
-#pragma unroll
-    for (unsigned load = 0; load < kLoadsInFlight; ++load) {
-      const unsigned step = load * kBinBlockSize;
-      if (threadIdx.x + step < end) loaded[load] = vectors[step];
-    }
-    __syncwarp();  // keeps the compiler from putting loads off to save registers
-#pragma unroll
-    for (const Vector<T>& vector : loaded) {
-#pragma unroll
-      for (const T item : vector.items) column.add(item);
-    }
+  for (; first < input.vector_count(); first += stride) {
+    const HalfTile<T> back(input, first + kBinTile / 2);
+    front.add_to(column);
+    front = HalfTile<T>(input, first + stride);
+    back.add_to(column);
   }
   if (blockIdx.x == 0 && threadIdx.x < input.loose_count()) column.add(input.loose(threadIdx.x));
 
@@ -123,9 +144,9 @@ __global__ void __launch_bounds__(kBinBlockSize)
   if (threadIdx.x % kWarpSize == 0 && !isfinite(watch)) atomicAdd(&state->not_finite, watch);
   __syncthreads();
   add_bins_to_limbs(bins, state);
-  __syncthreads();  // thread 0 publishes what the others added
   if (threadIdx.x >= kWarpSize) return;
 
+  __syncwarp();  // lane 0 publishes what the others added
   const bool last = threadIdx.x == 0 && arrives_last(state->arrivals, gridDim.x);
   __syncwarp();  // passes what lane 0 acquired on to the other lanes
   if (__any_sync(kAllLanes, last) != 0) finish_exact_sum(state, bins, total);
