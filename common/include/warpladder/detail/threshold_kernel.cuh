@@ -17,9 +17,11 @@
 namespace warpladder::detail {
 
 inline constexpr unsigned kSearchBlockSize = 512;
-/// Enough on a multiprocessor to keep memory busy. More would only read further past a hit.
+/// Enough blocks on a multiprocessor, and loads in each thread, to keep memory busy. More would
+/// only read further past a hit.
 inline constexpr int kSearchBlocksEach = 3;
-inline constexpr unsigned kSearchTile = kSearchBlockSize * kLoadsInFlight;
+inline constexpr unsigned kSearchLoads = 5;
+inline constexpr unsigned kSearchTile = kSearchBlockSize * kSearchLoads;
 
 /// All zero between calls, so both bounds are kept in a form that grows from zero.
 struct SearchState {
@@ -93,9 +95,9 @@ struct Search {
     const Vector<T>* vectors = input.vectors() + first;
 
     // A thread past the end of the last tile reads its last vector again, which changes nothing.
-    Packed<T> loaded[kLoadsInFlight];
+    Packed<T> loaded[kSearchLoads];
 #pragma unroll
-    for (unsigned load = 0; load < kLoadsInFlight; ++load) {
+    for (unsigned load = 0; load < kSearchLoads; ++load) {
       const unsigned index = threadIdx.x + load * kSearchBlockSize;
       loaded[load] = Packed<T>::load(vectors + (index < end ? index : end - 1));
     }
