@@ -116,12 +116,31 @@ TEST(TransformReduce, TakesStructsOfAnySize) {
   EXPECT_EQ(range.count, 9001);
 }
 
-/// Blocks form groups only on large inputs, so this gives a small one such a plan.
+TEST(TransformReduce, PlansEveryTileOnceAndFitsThePartials) {
+  using namespace warpladder::detail;
+  for (const std::size_t value_bytes : {4, 16, 256}) {
+    for (const unsigned tiles : {1, 255, 257, 2048, 2049, 3136, 3137, 32'768, 600'001}) {
+      SCOPED_TRACE(testing::Message() << tiles << " tiles, values of " << value_bytes << " bytes");
+      const ReducePlan plan = plan_many_blocks(std::size_t{tiles} * kReduceBlockSize, value_bytes);
+      EXPECT_LE(plan.blocks() * value_bytes, kBlockPartialBytes);
+      EXPECT_LT(plan.groups * kGroupSize, plan.blocks());
+      std::vector<int> reads(tiles);
+      for (unsigned block = 0; block < plan.blocks(); ++block) {
+        const TileRun run = plan.run_of(block);
+        for (unsigned tile = run.first; tile < run.end; tile += run.step) ++reads.at(tile);
+      }
+      EXPECT_TRUE(reads == std::vector<int>(tiles, 1));
+    }
+  }
+}
+
+/// Blocks form teams and groups only on large inputs, so this gives a small one such a plan.
 TEST(TransformReduce, HandsWideValuesOverInGroups) {
   using namespace warpladder::detail;
   using Task = ArrayTask<Triple, Range, Widen, MiddleAsRange>;
-  constexpr ReducePlan kPlan{kReduceBlockSize, kGroupSize + 2, 1, 1};
-  std::vector<Triple> triples(kPlan.blocks * kReduceBlockSize * kLoadsInFlight - 7, {{0, 5, 0}});
+  constexpr unsigned kTiles = kTeamSize + 5;
+  constexpr ReducePlan kPlan{kReduceBlockSize, {kTeamSize, kTiles - 2, 2}, {2, 2, 1}, 1};
+  std::vector<Triple> triples(kTiles * kReduceBlockSize * kLoadsInFlight - 7, {{0, 5, 0}});
   triples[77].values[1] = -3;
   const DeviceArray input(triples);
   const DeviceArray<Range> result(1);
@@ -129,7 +148,7 @@ TEST(TransformReduce, HandsWideValuesOverInGroups) {
   const Task task{{input.data(), input.size()}, {INT32_MAX, INT32_MIN, 0}, {}, {}};
   const Reduction<Task, Range> job{task, kPlan, WorkspaceLayout::partials<Range>(workspace),
                                    WorkspaceLayout::arrivals(workspace), result.data()};
-  reduce_single_pass<true><<<kPlan.blocks, kPlan.block_size>>>(job);
+  reduce_single_pass<true><<<kPlan.blocks(), kPlan.block_size>>>(job);
   EXPECT_EQ(result.values()[0].low, -3);
   EXPECT_EQ(result.values()[0].count, static_cast<int>(input.size()));
 }

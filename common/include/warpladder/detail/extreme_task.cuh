@@ -74,9 +74,9 @@ template <typename T, typename Compare>
 struct ExtremeTask {
   static_assert(std::is_trivially_copyable_v<T>, "the input must be trivially copyable");
   static constexpr unsigned kWidth = Vector<T>::kWidth;
-  /// Pairs cost more than sums to combine across a block, so a block takes twice the tile.
-  static constexpr unsigned kLoads = (kPacksIntoVectors<T> ? 2 : 1) * kLoadsInFlight;
-  static constexpr bool kLean = false;
+  /// Pairs cost more than sums to combine across a block, so a block takes a larger tile.
+  static constexpr unsigned kLoads = kPacksIntoVectors<T> ? 6 : kLoadsInFlight;
+  static constexpr unsigned kBlocksEach = sizeof(T) == 4 ? 3 : 1;
 
   VectorSpan<T> input;
   std::size_t count;

@@ -54,7 +54,7 @@ struct PsnrTask : PairTask<InStep, T, T, ErrorOf<T>, Plus, SquaredDifference> {
   /// Bytes cost the least to process, so they gain from a deeper queue of loads.
   static constexpr bool kDeep = InStep && std::is_same_v<T, std::uint8_t>;
   static constexpr unsigned kLoads = kDeep ? 3 : Base::kLoads;
-  static constexpr bool kLean = !kDeep && Base::kLean;
+  static constexpr unsigned kBlocksEach = kDeep ? 1 : Base::kBlocksEach;
 
   double samples;
   double peak_squared;

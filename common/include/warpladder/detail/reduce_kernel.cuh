@@ -18,7 +18,7 @@ struct Reduction {
   static constexpr unsigned kLoads = Task::kLoads;
   /// When one block does it all.
   static constexpr unsigned kLoadsAlone = std::min(kLoads, kLoadsInFlight);
-  static constexpr bool kLean = Task::kLean;
+  static constexpr unsigned kBlocksEach = Task::kBlocksEach;
 
   Task task;
   ReducePlan plan;
@@ -59,7 +59,7 @@ struct Reduction {
   /// Its members are the blocks in no group, and then the groups.
   [[nodiscard]] __device__ HandOver<Value> total() const {
     const unsigned grouped = plan.groups * kGroupSize;
-    return {partials + grouped, arrivals, plan.blocks - grouped + plan.groups};
+    return {partials + grouped, arrivals, plan.blocks() - grouped + plan.groups};
   }
 };
 
@@ -72,28 +72,29 @@ __global__ void __launch_bounds__(BlockSize) reduce_in_one_block(Job job) {
   if (threadIdx.x == 0) *job.result = job.task.finish(value);
 }
 
-/// Asks for few enough registers to keep 2048 threads on a multiprocessor that can hold them.
+/// Asks for few enough registers to keep the task's blocks on a multiprocessor of 2048 threads.
 template <typename Job>
 inline constexpr unsigned kResidentBlocks =
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-    Job::kLean ? 2048 / kReduceBlockSize : 1;
+    Job::kBlocksEach;
 #else
     1;
 #endif
 
-template <bool WithGroups, typename Job>
+/// Only a `Large` plan has teams and groups.
+template <bool Large, typename Job>
 __global__ void __launch_bounds__(kReduceBlockSize, kResidentBlocks<Job>)
     reduce_single_pass(Job job) {
   constexpr unsigned kTile = kReduceBlockSize * Job::kLoads;
-  const unsigned run = job.plan.tiles_per_block * kTile;
-  const std::size_t first = std::size_t{blockIdx.x} * run;
-  const std::size_t left = job.task.input.vector_count() - first;
-  const unsigned end = left < run ? static_cast<unsigned>(left) : run;
+  const TileRun run = job.plan.template run_of<Large>(blockIdx.x);
 
   auto value = job.task.identity;
 #pragma unroll 1
-  for (unsigned index = threadIdx.x; index < end; index += kTile) {
-    value = job.template add_tile<kReduceBlockSize>(value, first, index, end);
+  for (unsigned tile = run.first; tile < run.end; tile += run.step) {
+    const std::size_t first = std::size_t{tile} * kTile;
+    const auto end =
+        static_cast<unsigned>(lesser<std::size_t>(job.task.input.vector_count() - first, kTile));
+    value = job.template add_tile<kReduceBlockSize>(value, first, threadIdx.x, end);
   }
   if (blockIdx.x == gridDim.x - 1) value = job.template add_loose<kReduceBlockSize>(value);
   value = block_reduce<kReduceBlockSize>(value, job.task.reduce);
@@ -102,7 +103,7 @@ __global__ void __launch_bounds__(kReduceBlockSize, kResidentBlocks<Job>)
   constexpr unsigned kBatch = kGroupSize / kWarpSize;
   const unsigned grouped = job.plan.groups * kGroupSize;
   unsigned member = blockIdx.x - grouped;
-  if (WithGroups && blockIdx.x < grouped) {
+  if (Large && blockIdx.x < grouped) {
     const auto group = job.group(blockIdx.x / kGroupSize);
     if (!group.arrive(blockIdx.x % kGroupSize, value)) return;
     value = group.template combine<kBatch>(job.task.identity, job.task.reduce);
@@ -111,7 +112,7 @@ __global__ void __launch_bounds__(kReduceBlockSize, kResidentBlocks<Job>)
 
   const auto total = job.total();
   if (!total.arrive(member, value)) return;
-  value = total.template combine<(WithGroups ? 2 : 1) * kBatch>(job.task.identity, job.task.reduce);
+  value = total.template combine<(Large ? 2 : 1) * kBatch>(job.task.identity, job.task.reduce);
   if (threadIdx.x == 0) *job.result = job.task.finish(value);
 }
 
@@ -145,7 +146,7 @@ cudaError_t launch_reduction(const Task& task, Result* result, Workspace& worksp
 
   void (*single_pass)(Job) = reduce_single_pass<true, Job>;
   if constexpr (!Rare) single_pass = kernel_for<Job>(plan);
-  single_pass<<<plan.blocks, plan.block_size, 0, stream>>>(job);
+  single_pass<<<plan.blocks(), plan.block_size, 0, stream>>>(job);
   return cudaGetLastError();
 }
 

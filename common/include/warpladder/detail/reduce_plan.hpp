@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include <algorithm>
 #include <cstddef>
 
@@ -10,48 +12,99 @@ inline constexpr unsigned kLoadsInFlight = 4;
 inline constexpr unsigned kReduceBlockSize = 512;
 inline constexpr unsigned kLargestBlock = 1024;
 
-/// Blocks whose partials one warp can fetch at once. Also about what a large GPU holds at once.
+/// Blocks whose partials one warp can fetch at once.
 inline constexpr unsigned kGroupSize = 256;
 inline constexpr std::size_t kMostBlocks = std::size_t{1} << 17;
 
 /// The room for the blocks' partials. The groups' partials follow them.
 inline constexpr std::size_t kBlockPartialBytes = kMostBlocks * sizeof(float);
 
-struct ReducePlan {
-  unsigned block_size;
-  unsigned blocks;
-  unsigned tiles_per_block;
-  /// The first groups x kGroupSize blocks hand in to their group, the rest straight to the total.
-  unsigned groups;
-};
+/// Blocks that read neighbouring tiles and move on together, so that memory is read in one narrow
+/// sweep. Any number gives a right result; the fastest is about what the GPU holds at once.
+inline constexpr unsigned kTeamSize = 528;
 
 constexpr std::size_t divide_up(std::size_t amount, std::size_t unit) {
   return (amount + unit - 1) / unit;
+}
+
+template <typename Number>
+__host__ __device__ constexpr Number lesser(Number left, Number right) {
+  return left < right ? left : right;
+}
+
+/// The tiles of one block: every `step`th from `first`, up to but without `end`.
+struct TileRun {
+  unsigned first;
+  unsigned step;
+  unsigned end;
+};
+
+/// Some blocks, and the tiles that they share.
+struct TileShare {
+  unsigned blocks = 0;
+  unsigned tiles = 0;
+  unsigned most_each = 0;
+};
+
+struct ReducePlan {
+  unsigned block_size;
+  /// The first blocks work in teams. Each of the others reads neighbouring tiles.
+  TileShare teams;
+  TileShare others;
+  /// The first groups x kGroupSize blocks hand in to their group, the rest straight to the total.
+  unsigned groups;
+
+  [[nodiscard]] __host__ __device__ constexpr unsigned blocks() const {
+    return teams.blocks + others.blocks;
+  }
+
+  template <bool WithTeams = true>
+  [[nodiscard]] __host__ __device__ constexpr TileRun run_of(unsigned block) const {
+    if (WithTeams && block < teams.blocks) {
+      const unsigned span = kTeamSize * teams.most_each;
+      const unsigned start = block / kTeamSize * span;
+      return {start + block % kTeamSize, kTeamSize, lesser(start + span, teams.tiles)};
+    }
+    const unsigned start = teams.tiles + (block - teams.blocks) * others.most_each;
+    return {start, 1, lesser(start + others.most_each, teams.tiles + others.tiles)};
+  }
+};
+
+/// At least `least_each` tiles to a block, and whole units of blocks, but no more than
+/// `most_blocks`.
+constexpr TileShare share_out(std::size_t tiles, std::size_t least_each, std::size_t unit,
+                              std::size_t most_blocks) {
+  const std::size_t each = std::max(least_each, divide_up(tiles, most_blocks / unit * unit));
+  return {static_cast<unsigned>(divide_up(tiles, each * unit) * unit), static_cast<unsigned>(tiles),
+          static_cast<unsigned>(each)};
 }
 
 /// Shares out the input among blocks of kReduceBlockSize. The plan fixes the order of the
 /// additions, and it depends on the sizes alone: not on the GPU, nor on timing. `threads` is how
 /// many it would take to load the whole input at once.
 constexpr ReducePlan plan_many_blocks(std::size_t threads, std::size_t value_bytes) {
-  // A small input is one group's work. A large one goes a tile to a block, as far as the partials
-  // fit: the hardware deals the blocks out in order, so memory is read in one narrow sweep and all
-  // multiprocessors finish together. Resident blocks that loop drift apart, and lose about 2%.
-  constexpr std::size_t kLongestRun = 8;
+  constexpr std::size_t kMostTilesOfOneGroup = std::size_t{8} * kGroupSize;
   const std::size_t tiles = std::max<std::size_t>(1, divide_up(threads, kReduceBlockSize));
-  const std::size_t most_blocks = tiles <= kLongestRun * kGroupSize
-                                      ? kGroupSize
-                                      : std::min(kMostBlocks, kBlockPartialBytes / value_bytes);
-  const std::size_t run = divide_up(tiles, most_blocks);
-  const auto blocks = static_cast<unsigned>(divide_up(tiles, run));
+  if (tiles <= kMostTilesOfOneGroup) {
+    return {kReduceBlockSize, {}, share_out(tiles, 1, 1, kGroupSize), 0};
+  }
+
+  // A block loads nothing while it hands in, so with fewer tiles each, fast memory stands idle.
+  // With many more, blocks drift apart. The last take one, so all multiprocessors finish together.
+  constexpr std::size_t kTilesEach = 4;
+  constexpr unsigned kLastBlocks = 1024;
+  const std::size_t most_blocks = std::min(kMostBlocks, kBlockPartialBytes / value_bytes);
+  const TileShare teams =
+      share_out(tiles - kLastBlocks, kTilesEach, kTeamSize, most_blocks - kLastBlocks);
 
   // The blocks that run last skip the groups, so only one hand-over follows the last load.
-  const unsigned groups = std::max(blocks / kGroupSize, 1U) - 1;
-  return {kReduceBlockSize, blocks, static_cast<unsigned>(run), groups};
+  const unsigned groups = (teams.blocks + kLastBlocks) / kGroupSize - 1;
+  return {kReduceBlockSize, teams, {kLastBlocks, kLastBlocks, 1}, groups};
 }
 
 /// One block needs no hand-over, which costs more than reading a tile.
 constexpr ReducePlan plan_one_block(std::size_t threads) {
-  return {threads <= 256 ? 256 : kLargestBlock, 1, 1, 0};
+  return {threads <= 256 ? 256 : kLargestBlock, {}, {1, 1, 1}, 0};
 }
 
 }  // namespace warpladder::detail

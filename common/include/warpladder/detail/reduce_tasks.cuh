@@ -4,7 +4,8 @@
 //   load, add          fetch one vector; then fold it into a thread's value, in rising order
 //   value_at           the value of one loose element
 //   finish             turn the last value into the result
-//   kLoads, kLean      calls of `load` in flight per thread; whether 32 registers are enough
+//   kLoads             calls of `load` in flight per thread
+//   kBlocksEach        blocks to a multiprocessor: 4 leaves a thread 32 registers, 3 leaves it 40
 #pragma once
 
 #include <cuda_runtime.h>
@@ -30,7 +31,7 @@ template <typename T, typename Value, typename Reduce, typename Transform>
 struct ArrayTask {
   static_assert(std::is_trivially_copyable_v<T>, "the input must be trivially copyable");
   static constexpr unsigned kLoads = kLoadsInFlight;
-  static constexpr bool kLean = sizeof(Value) <= 8;
+  static constexpr unsigned kBlocksEach = sizeof(Value) <= 8 ? 4 : 1;
 
   VectorSpan<T> input;
   Value identity;
@@ -79,7 +80,7 @@ struct PairTask {
                 "the inputs must be trivially copyable");
   static constexpr unsigned kWidth = kPairWidth<Left, Right>;
   static constexpr unsigned kLoads = kLoadsInFlight / 2;
-  static constexpr bool kLean = InStep && sizeof(Value) <= 8;
+  static constexpr unsigned kBlocksEach = InStep && sizeof(Value) <= 8 ? 4 : 1;
 
   struct Vectors {
     Packed<Left, kWidth> left;

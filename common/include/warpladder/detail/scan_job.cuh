@@ -90,9 +90,4 @@ __device__ Value from_lane_below(Value value, Value for_first_lane) {
   return threadIdx.x % kWarpSize == 0 ? for_first_lane : below;
 }
 
-template <typename Number>
-__host__ __device__ constexpr Number lesser(Number left, Number right) {
-  return left < right ? left : right;
-}
-
 }  // namespace warpladder::detail
