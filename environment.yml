@@ -17,7 +17,7 @@ dependencies:
   - libnpp-dev
   - benchmark>=1.7
   # The simulator
-  - clangxx>=14,<21 # with Clang 23 the simulator misses one kind of misaligned access
+  - clangxx>=14
   - libboost-devel
   - nlohmann_json
   # The command
