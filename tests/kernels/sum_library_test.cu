@@ -119,7 +119,7 @@ TEST(TransformReduce, TakesStructsOfAnySize) {
 TEST(TransformReduce, PlansEveryTileOnceAndFitsThePartials) {
   using namespace warpladder::detail;
   for (const std::size_t value_bytes : {4, 16, 256}) {
-    for (const unsigned tiles : {1, 255, 257, 2048, 2049, 3136, 3137, 32'768, 600'001}) {
+    for (const unsigned tiles : {1, 255, 257, 2048, 2049, 3072, 3073, 32'768, 600'001}) {
       SCOPED_TRACE(testing::Message() << tiles << " tiles, values of " << value_bytes << " bytes");
       const ReducePlan plan = plan_many_blocks(std::size_t{tiles} * kReduceBlockSize, value_bytes);
       EXPECT_LE(plan.blocks() * value_bytes, kBlockPartialBytes);

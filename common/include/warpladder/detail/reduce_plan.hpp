@@ -20,8 +20,8 @@ inline constexpr std::size_t kMostBlocks = std::size_t{1} << 17;
 inline constexpr std::size_t kBlockPartialBytes = kMostBlocks * sizeof(float);
 
 /// Blocks that read neighbouring tiles and move on together, so that memory is read in one narrow
-/// sweep. Any number gives a right result; the fastest is about what the GPU holds at once.
-inline constexpr unsigned kTeamSize = 528;
+/// sweep. They never wait for each other, so the GPU need not hold them all at once.
+inline constexpr unsigned kTeamSize = 256;
 
 constexpr std::size_t divide_up(std::size_t amount, std::size_t unit) {
   return (amount + unit - 1) / unit;
