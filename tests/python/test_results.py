@@ -6,6 +6,7 @@ import pytest
 
 import sample_results as sample
 from warpladder._errors import UnusableError
+from warpladder._plot import recorded_files
 from warpladder._results import load, parse_row, save
 from warpladder._results.reading import MAX_FILE_BYTES, MAX_LADDERS, MAX_VARIANTS
 
@@ -197,3 +198,10 @@ def test_failed_save_leaves_the_earlier_file(tmp_path, monkeypatch):
         save(path, sample.CONTEXT, [])
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("path", recorded_files(), ids=lambda path: path.stem)
+def test_a_recorded_file_is_a_whole_run_with_no_failed_case(path):
+    results = load(path)
+    assert (results.slug, results.complete) == (path.stem, True)
+    assert [row.name for row in results.rows if row.failed] == []
