@@ -178,7 +178,7 @@ TEST(Scan, RefuseWhatTheyCannotDoAndWriteNothing) {
 
 TEST(Scan, CarryAnInfinityForwardOnly) {
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
-  for (const Matrix matrix : {Matrix{170, 132}, {700, 24}, {3, 7001}}) {
+  for (const Matrix matrix : std::vector<Matrix>{{170, 132}, {700, 24}, {3, 7001}}) {
     std::vector<float> values(matrix.rows * matrix.columns, 1);
     values[matrix.columns + 5] = kInfinity;
     for (const Directions directions : {kRows, kColumns, kBoth}) {
@@ -215,15 +215,15 @@ void expect_within_two_millionths(Matrix matrix, std::initializer_list<Direction
 }
 
 TEST(Scan, StayWithinTwoMillionthsOfTheSumOfMagnitudes) {
-  for (const Matrix matrix : {Matrix{260, 260}, {1000, 64}, {64, 1000}, {1, 70'000}}) {
+  for (const Matrix matrix : std::vector<Matrix>{{260, 260}, {1000, 64}, {64, 1000}, {1, 70'000}}) {
     expect_within_two_millionths(matrix, {kRows, kColumns, kBoth});
   }
 }
 
 TEST(Scan, GiveTheSameBitsOnEveryRun) {
   const std::vector<double> tenths(simulated() ? 40'000 : 250'000, 0.1);
-  for (const Matrix matrix :
-       {Matrix{1, tenths.size()}, {tenths.size() / 200, 200}, {tenths.size() / 2, 2}}) {
+  for (const Matrix matrix : std::vector<Matrix>{
+           {1, tenths.size()}, {tenths.size() / 200, 200}, {tenths.size() / 2, 2}}) {
     const Directions directions = matrix.rows == 1 ? kRows : kBoth;
     const std::vector<double> first = scanned(directions, tenths, matrix);
     for (int run = 0; run < (simulated() ? 1 : 100); ++run) {
@@ -237,12 +237,12 @@ TEST(Scan, AskForLittleScratch) {
     return static_cast<double>(warpladder::scan_scratch_bytes<float>(rows, columns)) /
            static_cast<double>(rows * columns * sizeof(float));
   };
-  for (const Matrix matrix : {Matrix{5000, 5000},
-                              {16'384, 16'384},
-                              {4999, 5001},
-                              {1'048'576, 24},
-                              {2, 12'500'000},
-                              {400'000, 65}}) {
+  for (const Matrix matrix : std::vector<Matrix>{{5000, 5000},
+                                                 {16'384, 16'384},
+                                                 {4999, 5001},
+                                                 {1'048'576, 24},
+                                                 {2, 12'500'000},
+                                                 {400'000, 65}}) {
     EXPECT_LT(share(matrix.rows, matrix.columns), 0.09);
   }
 }
@@ -258,14 +258,14 @@ TEST(LargeScans, DoNotStallOrOverflow) {
 
 TEST(LargeScans, StayWithinTwoMillionthsAtTheTimedShapes) {
   SKIP_WITHOUT_GPU_MEMORY(std::size_t{9} << 28);
-  for (const Matrix matrix : {Matrix{5000, 5000},
-                              {4999, 5001},
-                              {400'000, 64},
-                              {1'048'576, 24},
-                              {24, 1'048'576},
-                              {12'500'000, 2},
-                              {2, 12'500'000},
-                              {16'384, 16'384}}) {
+  for (const Matrix matrix : std::vector<Matrix>{{5000, 5000},
+                                                 {4999, 5001},
+                                                 {400'000, 64},
+                                                 {1'048'576, 24},
+                                                 {24, 1'048'576},
+                                                 {12'500'000, 2},
+                                                 {2, 12'500'000},
+                                                 {16'384, 16'384}}) {
     expect_within_two_millionths(matrix, {kRows, kColumns, kBoth});
   }
   expect_within_two_millionths({1, std::size_t{1} << 28}, {kRows});
@@ -287,7 +287,7 @@ TEST(LargeScans, CountPastFourBillionElements) {
   const DeviceArray<std::uint64_t> sums(kCount);
   check(cudaMemset(ones.data(), 1, kCount));
   for (const MatrixShape shape :
-       {MatrixShape{1, kCount}, {65'537, 65'536}, {kCount / 2, 2}, {2, kCount / 2}}) {
+       std::vector<MatrixShape>{{1, kCount}, {65'537, 65'536}, {kCount / 2, 2}, {2, kCount / 2}}) {
     poison(sums.data() + kCount - 1, 1, nullptr);
     check(scan(shape.rows == 1 ? kRows : kBoth, ones.data(), shape, sums.data()));
     EXPECT_EQ(download(sums.data() + kCount - 1), kCount);
