@@ -15,7 +15,7 @@ from warpladder._errors import UnusableError
 from warpladder._machine import compiler_environment
 from warpladder._sim import subset
 from warpladder._sim.instrument import instrument
-from warpladder._sim.tokens import tokenize
+from warpladder._sim.tokens import tokenize, with_plain_paths
 from warpladder._sim.translate import translate
 
 # Any optimisation would merge, move or drop the accesses that the source makes.
@@ -71,7 +71,7 @@ def compile_object(clang: Clang, source: Path, output: Path, flags: Sequence[str
     if expanded.returncode != 0:
         raise refusal(subset.toolkit_headers(expanded.stdout, expanded.stderr), expanded.stderr)
 
-    tokens = tokenize(expanded.stdout)
+    tokens = tokenize(with_plain_paths(expanded.stdout))
     subset.refuse_assembly(tokens)
     module = clang.run([*_LANGUAGE, *_TO_IR, "-", "-o", "-"], translate(tokens))
     if module.returncode != 0:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _LINE_MARKER = re.compile(r'^# (\d+) "((?:[^"\\\n]|\\.)*)"([ \d]*)\n', re.MULTILINE)
+_ESCAPE = re.compile(r"\\(?:([23][0-7]{2})|.)")
+_SURROGATES = 0xDC00  # how the error handler "surrogateescape" holds a byte in text
 _TOKEN = re.compile(
     r"""
     (?P<gap>(?:\s|^\#.*$)*)
@@ -28,6 +30,15 @@ def _path(escaped: str) -> Path:
     return Path(
         os.fsdecode(codecs.decode(os.fsencode(escaped), "unicode_escape").encode("latin-1"))
     )
+
+
+def with_plain_paths(source: str) -> str:
+    """Clang writes a path's bytes over 127 in octal, which Clang 23 then refuses to read."""
+
+    def plain(escape: re.Match[str]) -> str:
+        return escape[0] if escape[1] is None else chr(_SURROGATES + int(escape[1], 8))
+
+    return _LINE_MARKER.sub(lambda marker: _ESCAPE.sub(plain, marker[0]), source)
 
 
 def _is_system_header(marker: re.Match[str]) -> bool:
