@@ -31,7 +31,9 @@ class MatchingRounds {
     note(cudaMemsetAsync(kept, 0, count, stream_));
     clear(taken_, plan_.taken_words);
     decide_all({ids, id_count, kept, taken_}, count);
-    clear(scratch_, plan_.scratch_words());
+    clear(scratch_, plan_.scratch_words() - 2 * plan_.capacity);
+    clear(carried_, longest_list_);
+    clear(bidders_, longest_list_);
     note(cudaStreamSynchronize(stream_));
     return status_;
   }
@@ -89,6 +91,7 @@ class MatchingRounds {
     note(cudaMemcpyAsync(&counted, round.counters, sizeof(counted), cudaMemcpyDeviceToHost,
                          stream_));
     note(cudaStreamSynchronize(stream_));
+    longest_list_ = std::max(longest_list_, counted.bidders);
     if (counted.refused != 0) note(cudaErrorInvalidValue);
     return status_ == cudaSuccess ? counted.bidders : 0;
   }
@@ -109,6 +112,7 @@ class MatchingRounds {
   unsigned* taken_;
   unsigned* carried_;
   unsigned* bidders_;
+  unsigned longest_list_ = 0;
   cudaStream_t stream_;
   cudaError_t status_ = cudaSuccess;
 };

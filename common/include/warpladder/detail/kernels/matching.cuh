@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <warpladder/block_reduce.cuh>
 #include <warpladder/detail/blocks/index_range.cuh>
 #include <warpladder/detail/tuning.hpp>
@@ -22,6 +23,16 @@ struct IdPair {
   unsigned second;
 };
 
+/// L2 drops what is read this way first, and so keeps the bids.
+template <typename Id>
+__device__ Id streamed(const Id* id) {
+  if constexpr (std::is_same_v<Id, std::int32_t> || std::is_same_v<Id, std::uint32_t>) {
+    return __ldcs(id);
+  } else {
+    return *id;
+  }
+}
+
 template <typename Id>
 struct Matching {
   const Id* ids;
@@ -29,16 +40,15 @@ struct Matching {
   std::uint8_t* kept;
   unsigned* taken;  ///< a bit for each id
 
-  /// A pair with an id out of range sets `*refused`, and reads as one that is never open.
-  __device__ IdPair checked_pair(unsigned index, unsigned* refused) const {
+  /// A pair with an id out of range sets `refused`, and reads as one that is never open.
+  __device__ IdPair checked_pair(unsigned index, bool& refused) const {
     // Negative ids become huge.
-    const auto first = static_cast<std::uint64_t>(ids[std::size_t{index} * 2]);
-    const auto second = static_cast<std::uint64_t>(ids[std::size_t{index} * 2 + 1]);
-    if (first >= id_count || second >= id_count) {
-      *refused = 1;
-      return {0, 0};
-    }
-    return {static_cast<unsigned>(first), static_cast<unsigned>(second)};
+    const auto first = static_cast<std::uint64_t>(streamed(ids + std::size_t{index} * 2));
+    const auto second = static_cast<std::uint64_t>(streamed(ids + std::size_t{index} * 2 + 1));
+    const bool in_range = first < id_count && second < id_count;
+    refused = refused || !in_range;
+    return {in_range ? static_cast<unsigned>(first) : 0,
+            in_range ? static_cast<unsigned>(second) : 0};
   }
 
   [[nodiscard]] __device__ IdPair pair(unsigned index) const {
@@ -82,9 +92,11 @@ struct MatchingRound {
   }
 
   /// Two ids in one slot can only make a pair wait a round: the first of all bidders always wins.
+  /// Ids that differ only in their low bits never share one; the high bits spread regular strides.
   [[nodiscard]] __device__ unsigned* slot(unsigned id) const {
     constexpr unsigned kGoldenRatio = 0x9e3779b1U;
-    return slots + (id * kGoldenRatio >> (32 - slot_bits));
+    const unsigned shift = (id >> slot_bits) * kGoldenRatio >> (32 - slot_bits);
+    return slots + ((id + shift) & ((1U << slot_bits) - 1));
   }
 
   /// The highest bid comes from the lowest index, so that an empty slot can be zero.
@@ -117,15 +129,18 @@ __global__ void __launch_bounds__(kBidBlockSize)
   for (unsigned item = 0; item < kBidsPerThread; ++item) {
     const unsigned place = (blockIdx.x * kBidsPerThread + item) * kBidBlockSize + threadIdx.x;
     open[item] = place < round.candidates;
-    if (open[item]) indices[item] = round.candidate(place);
+    indices[item] = open[item] ? round.candidate(place) : 0;
+  }
+  // No branch or store may come between these loads, or each would wait for the one before.
+  bool refused = false;
+#pragma unroll
+  for (unsigned item = 0; item < kBidsPerThread; ++item) {
+    pairs[item] = matching.checked_pair(indices[item], refused);
   }
 #pragma unroll
   for (unsigned item = 0; item < kBidsPerThread; ++item) {
-    if (open[item]) pairs[item] = matching.checked_pair(indices[item], &round.counters->refused);
-  }
-#pragma unroll
-  for (unsigned item = 0; item < kBidsPerThread; ++item) {
-    open[item] = pairs[item].first != pairs[item].second && matching.is_free(pairs[item].first);
+    open[item] = open[item] && pairs[item].first != pairs[item].second &&
+                 matching.is_free(pairs[item].first);
   }
   unsigned bids = 0;
 #pragma unroll
@@ -133,6 +148,7 @@ __global__ void __launch_bounds__(kBidBlockSize)
     open[item] = open[item] && matching.is_free(pairs[item].second);
     bids += open[item] ? 1 : 0;
   }
+  if (refused) round.counters->refused = 1;
 
   unsigned place = reserve_places(bids, &round.counters->bidders);
 #pragma unroll
