@@ -7,50 +7,61 @@ import argparse
 import csv
 import json
 import sys
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from take_hardware_counts import METRICS, call, find_tool
-from warpladder._catalog.stages import Stage, find_stage
+from take_hardware_counts import METRICS, by_case, call, find_tool
+from warpladder._catalog.problems import all_problems
+from warpladder._catalog.stages import find_stage
 from warpladder._commands.lessons.measured import MEASURED
 from warpladder._commands.lessons.profiles import COUNTERS
-from warpladder._system import machine
+from warpladder._system import cmake, machine
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import BUILD, HARNESS, LIBRARY, PROBLEMS, ROOT
 
 PROGRAMS = ROOT / "docs" / "programs"
-PROFILED = [find_stage(str(number)) for number in (*range(1, 10), *range(20, 25), 26)]
 
 
-def build(name: str, stage: Stage | None = None) -> Path:
-    program = BUILD / "programs" / (stage.name if stage else name)
+def build(name: str, *extra: str) -> Path:
+    program = BUILD / "programs" / name
     program.parent.mkdir(parents=True, exist_ok=True)
-    flags = ["-std=c++17", "-O3", f"-arch=sm_{machine.driver().gpus[0].capability}"]
+    flags = ["-std=c++17", "-O3", f"-arch=sm_{machine.driver().gpus[0].capability}", *extra]
     flags += [f"-I{folder}" for folder in (HARNESS, PROBLEMS, LIBRARY)]
-    if stage:
-        flags += [f'-DKERNEL="{stage.kernel}"', *([] if stage.problem == "sum" else ["-DMATRIX"])]
     call([find_tool("nvcc"), *flags, PROGRAMS / f"{name}.cu", "-o", program])
     return program
 
 
-def ncu(program: Path, *options: str) -> str:
+def ncu(*arguments: str | Path) -> str:
     """At the clocks that the benchmark runs at; by default ncu lowers them."""
-    return call([find_tool("ncu"), "--clock-control", "none", *options, program])
+    return call([find_tool("ncu"), "--clock-control", "none", *arguments])
 
 
-def longest_launch(program: Path) -> dict[str, float]:
-    names = [*(counter.metric for counter in COUNTERS.values()), *METRICS.values()]
-    names = list(dict.fromkeys(names))
-    output = ncu(program, "--csv", "--page=raw", "--print-units=base", "--metrics", ",".join(names))
-    rows = csv.DictReader(line for line in output.splitlines() if line.startswith('"'))
-    launches = [
-        {name: float(row[name].replace(",", "")) for name in names} for row in rows if row["ID"]
+def longest_launches() -> dict[str, dict[str, float]]:
+    """For each stage that is not capped, on its problem's headline input."""
+    program = cmake.build("gpu", ["warpladder_verify"]) / "bin" / "warpladder_verify"
+    cases = [
+        f"--case={problem.name}/{stage.name}/{problem.main_type}/{problem.headline}"
+        for problem in all_problems().values()
+        for stage in problem.stages
     ]
-    return max(launches, key=lambda launch: launch[COUNTERS["time"].metric])
+    names = list(dict.fromkeys([*(one.metric for one in COUNTERS.values()), *METRICS.values()]))
+    options = ["--csv", "--page=raw", "--print-units=base", "--metrics", ",".join(names)]
+    lines = ncu(*options, program, "--suite=full", *cases).splitlines()
+    rows = [row for row in csv.DictReader(one for one in lines if one.startswith('"')) if row["ID"]]
+
+    def figure(row: Mapping[str, str], name: str) -> float:
+        return float(row[name].replace(",", ""))
+
+    longest = {
+        case.split("/")[1]: max(own, key=lambda row: figure(row, COUNTERS["time"].metric))
+        for case, own in by_case(lines, [(row["Kernel Name"], row) for row in rows]).items()
+    }
+    return {stage: {name: figure(row, name) for name in names} for stage, row in longest.items()}
 
 
 def first_screen(program: Path) -> str:
-    output = ncu(program, "--launch-count=1", "--section=SpeedOfLight", "--apply-rules=no")
+    output = ncu("--launch-count=1", "--section=SpeedOfLight", "--apply-rules=no", program)
     return "\n".join(line for line in output.splitlines() if line.startswith(" "))
 
 
@@ -59,13 +70,13 @@ def measure() -> dict[str, object]:
         raise UnusableError(why)
     with ThreadPoolExecutor(machine.cores()) as pool:
         plain = {name: pool.submit(build, name) for name in ("first_program", "memory_sweep")}
-        stages = {stage.name: pool.submit(build, "launch_once", stage) for stage in PROFILED}
+        once = pool.submit(build, "launch_once", f'-DKERNEL="{find_stage("01").kernel}"')
     outputs = {name: call([program.result()]) for name, program in plain.items()}
-    outputs["ncu"] = first_screen(stages[PROFILED[0].name].result())
+    outputs["ncu"] = first_screen(once.result())
     return {
         "gpu": machine.driver().gpus[0].name,
         "outputs": {name: text.splitlines() for name, text in outputs.items()},
-        "profiles": {name: longest_launch(program.result()) for name, program in stages.items()},
+        "profiles": longest_launches(),
     }
 
 

@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from warpladder._catalog.problems import find_problem
 from warpladder._catalog.stages import all_stages
@@ -34,6 +35,8 @@ METRICS = {
     "shared_store_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
 }
 _MULTIPROCESSOR_COUNT = 16  # from the driver's cuda.h
+
+Counts = TypeVar("Counts")
 
 
 def call(command: Sequence[str | Path], log: Path | None = None) -> str:
@@ -91,16 +94,14 @@ def count_program(name: str) -> dict[str, object]:
     return {json.loads(label): counts for label, (_, counts) in zip(labels, launches, strict=True)}
 
 
-def count_stages() -> dict[str, object]:
-    program = cmake.build("gpu", ["warpladder_verify"]) / "bin" / "warpladder_verify"
-    # Rounds are hundreds of launches, and ncu needs the same ones on every pass.
-    stages = [one for one in all_stages().values() if not find_problem(one.problem).runs_in_rounds]
-    flags = [f"--stage={stage.name}" for stage in stages]
-    lines, launches = profile([program, "--suite=explain", *flags])
-    verdicts = {verdict["name"]: verdict["status"] for verdict in map(json.loads, lines)}
-    cases = [name for name, status in verdicts.items() if status != "skipped"]
+def by_case(
+    output: Sequence[str], launches: Sequence[tuple[str, Counts]]
+) -> dict[str, list[Counts]]:
+    """Shares the launches of a run of warpladder_verify among the cases that it printed."""
+    verdicts = [json.loads(line) for line in output if line.startswith("{")]
+    cases = list(dict.fromkeys(one["name"] for one in verdicts if one["status"] != "skipped"))
 
-    marked: list[list[list[int]]] = []
+    marked: list[list[Counts]] = []
     inside = False
     for kernel, counts in launches:
         if STAGE_BEGINS in kernel:
@@ -112,14 +113,22 @@ def count_stages() -> dict[str, object]:
             marked[-1].append(counts)
     if len(cases) != len(marked):
         raise UnusableError(f"{len(cases)} cases ran, and {len(marked)} were marked")
+    return dict(zip(cases, marked, strict=True))
 
+
+def count_stages() -> dict[str, object]:
+    program = cmake.build("gpu", ["warpladder_verify"]) / "bin" / "warpladder_verify"
+    # Rounds are hundreds of launches, and ncu needs the same ones on every pass.
+    stages = [one for one in all_stages().values() if not find_problem(one.problem).runs_in_rounds]
+    flags = [f"--stage={stage.name}" for stage in stages]
+    lines, launches = profile([program, "--suite=explain", *flags])
     return {
         case: {
             "source_hash": all_stages()[case.split("/")[1]].source_hash(),
             "launches": len(own),
             "counts": [sum(column) for column in zip(*own, strict=True)],
         }
-        for case, own in zip(cases, marked, strict=True)
+        for case, own in by_case(lines, launches).items()
     }
 
 

@@ -5,6 +5,7 @@
 #include <exception>
 #include <iomanip>
 #include <iostream>
+#include <set>
 
 #include "cases/selection.hpp"
 #include "device/open_device.hpp"
@@ -48,20 +49,38 @@ Outcome verify(const ladder::Case& one, unsigned number, cudaStream_t stream) {
   }
 }
 
+/// The stages and the library, or only the selected ones; with `names`, only those cases.
+std::vector<ladder::Case> chosen(const ladder::Selection& selection, std::set<std::string> names) {
+  const bool by_name = !names.empty();
+  std::vector<ladder::Case> cases;
+  for (const ladder::Case& one : ladder::cases(selection.suite, selection.stages)) {
+    const bool selected =
+        selection.stages.empty() ? one.variant.is_ours() : one.variant.is_among(selection.stages);
+    if (by_name ? names.erase(one.name()) > 0 : selected) cases.push_back(one);
+  }
+  if (!names.empty()) {
+    throw std::invalid_argument("the suite " + selection.suite + " has no case " + *names.begin());
+  }
+  return cases;
+}
+
 int run(const std::vector<std::string>& arguments) {
   ladder::Selection selection{"verify"};
+  std::set<std::string> names;
   for (const std::string& argument : arguments) {
-    if (!selection.accept(argument)) throw std::invalid_argument("unknown flag " + argument);
+    if (std::string name; ladder::read_flag(argument, "--case", name)) {
+      names.insert(name);
+    } else if (!selection.accept(argument)) {
+      throw std::invalid_argument("unknown flag " + argument);
+    }
   }
-  const std::vector<ladder::Case> cases = ladder::cases(selection.suite, selection.stages);
+  const std::vector<ladder::Case> cases = chosen(selection, names);
   ladder::open_device(selection.device);
   const ladder::Stream stream = ladder::make_stream();
 
   int status = 0;
   unsigned number = 0;
   for (const ladder::Case& one : cases) {
-    const auto& named = selection.stages;
-    if (!(named.empty() ? one.variant.is_ours() : one.variant.is_among(named))) continue;
     const Outcome outcome = verify(one, ++number, stream.get());
     if (outcome.status == "wrong") status = 1;
     std::cout << "{\"name\": " << std::quoted(one.name())

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from warpladder._catalog.problems import find_problem
 from warpladder._catalog.stages import Stage
 from warpladder._commands.lessons.measured import measured
 from warpladder._commands.lessons.page import Page, table
 from warpladder._results import sides_of
 from warpladder._sim.report import totals
 from warpladder._system.errors import UnusableError
-
-_PROFILED_SUM = 2**28  # as in docs/programs/launch_once.cu
+from warpladder._views.wording import size_text
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ COUNTERS = {
     "issue": Counter("cycles that issue an instruction", f"smsp__issue_active.{_OF_ACTIVE}"),
     "occupancy": Counter("occupancy", f"sm__warps_active.{_OF_ACTIVE}"),
     "l1_hits": Counter("sectors found in L1", "l1tex__t_sector_hit_rate.pct"),
+    "l2_hits": Counter("sectors found in L2", "lts__t_sector_hit_rate.pct"),
     "instructions": _millions("warp instructions", "smsp__inst_executed"),
     "read": _millions("bytes read from memory", "dram__bytes_read"),
     "written": _millions("bytes written to memory", "dram__bytes_write"),
@@ -82,21 +83,22 @@ def profile(page: Page, *names: str, stages: str = "") -> str:
         ]
         for counter in map(COUNTERS.__getitem__, names)
     ]
-    size = "2^28" if chosen[0].problem == "sum" else "5000x5000"
-    facts = f" with Nsight Compute: f32, size {size}, each stage's longest launch"
+    problem = find_problem(chosen[0].problem)
+    subject = f"{problem.main_type}, size {size_text(problem.headline)}"
+    facts = f" with Nsight Compute: {subject}, each stage's longest launch"
     return table(["", *(f"stage {one.number}" for one in chosen)], rows) + measured().caption(facts)
 
 
 def profile_and_counts(page: Page, *stages: str) -> str:
     """For stages of the sum. The two ran on different sizes, so both are per 1,024 elements."""
-    rows = []
+    rows, profiled_elements = [], int(find_problem("sum").headline)
     for stage in page.stages(stages):
         if stage.problem != "sum":
             raise UnusableError(f"{stage.name} is no stage of the sum")
         (elements,) = sides_of(page.simulation.outcome(stage).shape)
         counted, profiled = totals([page.simulation.main_launch(stage)]), _profile_of(stage)
         simulator = (counted[name] / elements for name in _SIMULATED)
-        gpu = (profiled[metric] / _PROFILED_SUM for metric in _SIMULATED.values())
+        gpu = (profiled[metric] / profiled_elements for metric in _SIMULATED.values())
         for source, counts in (("simulator", simulator), ("GPU", gpu)):
             rows.append([f"{stage.number}, {source}", *(f"{1024 * one:.1f}" for one in counts)])
     header = ["stage", *(name.replace("_", " ") for name in _SIMULATED)]
