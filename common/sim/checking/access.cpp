@@ -26,6 +26,16 @@ Finding stray_access(const Access& access, const ThreadName& who) {
     return {
         fault, location, action + where_in(access, *region) + ", which is out of bounds", {who}};
   }
+  // An unsigned index of -1 is 2^32 - 1.
+  Access unwrapped = access;
+  unwrapped.address -= std::uintptr_t{access.bytes} << 32;
+  const Region* region = memory_map().nearest(unwrapped.address);
+  if (region != nullptr && unwrapped.address < region->base) {
+    return {&kBelowZero,
+            location,
+            action + where_in(unwrapped, *region) + ", which is out of bounds",
+            {who}};
+  }
   return {&kBadPointer,
           location,
           action + " outside all device memory: a host pointer, or an index far out of bounds",

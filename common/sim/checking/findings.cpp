@@ -13,6 +13,10 @@ const Fault kBadPointer{
     "out_of_bounds", cudaErrorIllegalAddress,
     "Pass the kernel memory from cudaMalloc that has not been freed, and check that the index "
     "cannot go below zero."};
+const Fault kBelowZero{
+    "out_of_bounds", cudaErrorIllegalAddress,
+    "An unsigned index has gone below zero, and so wrapped round to billions. Keep "
+    " out the threads that have no element that far before them."};
 const Fault kBadCopy{"out_of_bounds", cudaErrorInvalidValue,
                      "Make the byte count of the call agree with that of the allocation."};
 const Fault kWrongDirection{
@@ -42,7 +46,8 @@ const Fault kDivergentBarrier{
 const Fault kOutsideMask{
     "shuffle_outside_mask", cudaErrorLaunchFailure,
     "Let all 32 lanes make the call, the idle ones with a neutral value. Otherwise the mask must "
-    "name exactly the lanes that call, and only those may be read."};
+    "name exactly the lanes that call, and only those may be read. Every thread of "
+    "a block must call a function such as block_reduce."};
 const Fault kInvalidLaunch{
     "invalid_launch", cudaErrorInvalidConfiguration,
     "The order is <<<blocks, threads, shared bytes>>>. Round the block count up, skip the launch "

@@ -22,6 +22,7 @@ struct Fault {
 
 extern const Fault kOutOfBounds;
 extern const Fault kBadPointer;
+extern const Fault kBelowZero;
 extern const Fault kBadCopy;
 extern const Fault kWrongDirection;
 extern const Fault kDevicePointerOnHost;

@@ -79,7 +79,8 @@ Access next_access(Thread& thread, const void* pointer, std::size_t bytes, Inten
 /// On a GPU many blocks run in the time that one's news takes to reach the next.
 void await_delivery(Thread& thread, const Access& access) {
   constexpr std::uint64_t kRoundsBetweenDeliveries = 16;
-  if (settings().order != BlockOrder::kTogether) return;
+  const BlockOrder order = settings().order;
+  if (order != BlockOrder::kTogether && order != BlockOrder::kCrowded) return;
   const Region* region = memory_map().find(access.address, access.bytes);
   if (region == nullptr || region->space != Space::kGlobal) return;
   while (thread.launch->rounds % kRoundsBetweenDeliveries != 0) poll();

@@ -36,7 +36,8 @@ BlockOrder order() {
   if (std::strcmp(text, "reverse") == 0) return BlockOrder::kReverse;
   if (std::strcmp(text, "shuffled") == 0) return BlockOrder::kShuffled;
   if (std::strcmp(text, "together") == 0) return BlockOrder::kTogether;
-  refuse("ORDER", "forward, reverse, shuffled or together");
+  if (std::strcmp(text, "crowded") == 0) return BlockOrder::kCrowded;
+  refuse("ORDER", "forward, reverse, shuffled, together or crowded");
 }
 
 Settings read_settings() {

@@ -19,6 +19,8 @@ namespace {
 
 constexpr std::uint64_t kResidentAtFirst = 4;
 constexpr std::uint64_t kResidentTogether = 16;
+/// More than a warp can look back over at once.
+constexpr std::uint64_t kResidentInACrowd = 36;
 constexpr std::uint64_t kMostResidentThreads = 65536;
 constexpr std::uint64_t kMostResidentBlocks = 1024;
 
@@ -32,7 +34,7 @@ constexpr int kPatience = 256;
 class Dispatcher {
  public:
   Dispatcher(std::uint64_t blocks, BlockOrder order) : blocks_(blocks), left_(blocks) {
-    if (order == BlockOrder::kReverse) {
+    if (order == BlockOrder::kReverse || order == BlockOrder::kCrowded) {
       next_ = step_ = blocks - 1;
     } else if (order == BlockOrder::kShuffled) {
       next_ = blocks / 3;
@@ -61,13 +63,14 @@ class Grid {
       : launch_(launch), dispatcher_(volume(launch.request.shape.grid), settings().order) {}
 
   void run() {
-    admit(settings().order == BlockOrder::kTogether ? kResidentTogether : kResidentAtFirst);
+    admit(resident_at_first());
+    const bool may_grow = settings().order != BlockOrder::kCrowded;
     int waited = 0;
     while (!launch_.stopped() && !told_to_end() && (busy_ > 0 || dispatcher_.left() > 0)) {
       const std::uint64_t polls = launch_.polls;
       if (run_round()) {
         waited = 0;
-      } else if (launch_.polls != polls && ++waited >= kPatience) {
+      } else if (may_grow && launch_.polls != polls && ++waited >= kPatience) {
         // They may be waiting for a block that a real GPU would have started by now.
         admit(2 * resident_.size());
         waited = kPatience - kPatience / 8;
@@ -76,6 +79,17 @@ class Grid {
   }
 
  private:
+  [[nodiscard]] std::uint64_t resident_at_first() const {
+    if (settings().order == BlockOrder::kTogether) return kResidentTogether;
+    if (settings().order != BlockOrder::kCrowded) return kResidentAtFirst;
+    // A kernel may count on as many blocks as the device says that it holds.
+    const cudaDeviceProp device{};
+    const std::uint64_t each = std::min<std::uint64_t>(
+        device.maxThreadsPerMultiProcessor / volume(launch_.request.shape.block),
+        device.maxBlocksPerMultiProcessor);
+    return std::max(kResidentInACrowd, settings().multiprocessors * each);
+  }
+
   void admit(std::uint64_t wanted) {
     const std::uint64_t places =
         std::min({wanted, resident_.size() + dispatcher_.left(), kMostResidentBlocks,

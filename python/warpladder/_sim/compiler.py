@@ -74,6 +74,9 @@ def compile_object(
     """
 
     def refusal(named: list[str], diagnostics: str) -> UnusableError:
+        # Clang 14 can crash after it has reported errors, and its report of that helps nobody.
+        errors = diagnostics.partition("PLEASE submit a bug report")[0]
+        diagnostics = errors if "error:" in errors else diagnostics
         text = f"{source} does not compile:\n{diagnostics.strip()}{subset.caveat(diagnostics)}"
         return UnusableError("\n".join(named) or text)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from warpladder._sim.tokens import Token, partner, users_files
 from warpladder._system.errors import UnusableError
-from warpladder._system.paths import ROOT
+from warpladder._system.paths import LIBRARY, ROOT
 
 SIMULATOR_HEADERS = ROOT / "common" / "sim" / "include"
 
@@ -22,7 +22,7 @@ _TOOLKIT_HEADER = re.compile(
 _UNDECLARED_HALF = re.compile(
     r"(?:undeclared identifier|unknown type name) '((?:__)?(half|nv_bfloat16)2?)'"
 )
-
+_NOT_IN_LIBRARY = re.compile(r"no (?:member|template|type) named '(\w+)' in namespace 'warpladder'")
 
 OUTSIDE = "outside the simulator's subset"
 """In every message about a construct that is, or may be, valid CUDA."""
@@ -37,6 +37,12 @@ def caveat(diagnostics: str) -> str:
     if found := _UNDECLARED_HALF.search(diagnostics):
         header = "cuda_fp16.h" if found[2] == "half" else "cuda_bf16.h"
         return f"\nThe type {found[1]} needs #include <{header}>"
+    if found := _NOT_IN_LIBRARY.search(diagnostics):
+        defines = re.compile(rf"^(?:[^\s/].*)?\b{found[1]}(?:\(| \{{)", re.MULTILINE)
+        for path in sorted((LIBRARY / "warpladder").glob("*.cuh")):
+            if defines.search(path.read_text("utf-8")):
+                return f"\nwarpladder::{found[1]} needs #include <warpladder/{path.name}>"
+        return ""
     if not re.search("undeclared identifier|unknown type name|no member named", diagnostics):
         return ""
     return f"\nIf CUDA has that name, it is {OUTSIDE} (see docs/simulator.md)"
