@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpladder._catalog.stages import all_stages, find_stage
-from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._sim.program import toolchain
 from warpladder._sim.running import Settings
 from warpladder._system import cmake
@@ -85,7 +84,7 @@ def print_explain(repeats: int) -> None:
         return measure([sys.executable, "-m", "warpladder", "explain", stage], os.environ)[0]
 
     def check(stage: str) -> Usage:
-        answer = exercise_of(find_stage(stage)).reference
+        answer = find_stage(stage).kernel
         return measure(
             [sys.executable, "-m", "warpladder", "check", stage, "--file", answer], os.environ
         )[0]

@@ -1,17 +1,75 @@
 #pragma once
 
-#include <warpladder/psnr.cuh>
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+#include <warpladder/block_reduce.cuh>
+#include <warpladder/plus.cuh>
 
 #include "psnr/job.hpp"
 
 namespace {
 
-// The library's PSNR: 16-byte loads, and bytes that stay packed four to a register.
-// Its arithmetic is in common/include/warpladder/detail/kernels/psnr_task.cuh.
+constexpr unsigned kBlockSize = 256;
+
+template <typename T>
+using Square = std::conditional_t<std::is_integral_v<T>, unsigned, double>;
+
+// Widen before subtracting: in a byte, 0 - 16 is 240. And square the difference, not the samples.
+template <typename T>
+__device__ Square<T> squared_difference(T left, T right) {
+  const Square<T> high = left > right ? left : right;
+  const Square<T> low = left > right ? right : left;
+  return (high - low) * (high - low);
+}
+
+// Sixteen squares of bytes fit easily in 32 bits.
+__device__ unsigned squared_differences(uint4 left, uint4 right) {
+  const unsigned distances[] = {__vabsdiffu4(left.x, right.x), __vabsdiffu4(left.y, right.y),
+                                __vabsdiffu4(left.z, right.z), __vabsdiffu4(left.w, right.w)};
+  unsigned sum = 0;
+  for (const unsigned four : distances) sum = __dp4a(four, four, sum);
+  return sum;
+}
+
+// Bytes go in vectors if both images start on a boundary; whatever is left goes one by one.
+template <typename T>
+__global__ void subtract_and_sum(const T* left, const T* right, std::size_t count,
+                                 ladder::SquaredError<T>* total) {
+  const std::size_t start = std::size_t{blockIdx.x} * kBlockSize + threadIdx.x;
+  const std::size_t stride = std::size_t{gridDim.x} * kBlockSize;
+  const auto both =
+      reinterpret_cast<std::uintptr_t>(left) | reinterpret_cast<std::uintptr_t>(right);
+  const std::size_t vectors = sizeof(T) == 1 && both % 16 == 0 ? count / 16 : 0;
+
+  ladder::SquaredError<T> sum = 0;
+  for (std::size_t index = start; index < vectors; index += stride) {
+    const uint4 from_left = reinterpret_cast<const uint4*>(left)[index];
+    const uint4 from_right = reinterpret_cast<const uint4*>(right)[index];
+    sum += squared_differences(from_left, from_right);
+  }
+  for (std::size_t index = 16 * vectors + start; index < count; index += stride) {
+    sum += squared_difference(left[index], right[index]);
+  }
+  sum = warpladder::block_reduce<kBlockSize>(sum, warpladder::Plus{});
+  if (threadIdx.x == 0) atomicAdd(total, sum);
+}
+
+template <typename Total>
+__global__ void to_decibels(const Total* total, std::size_t count, double peak,
+                            warpladder::Psnr* result) {
+  const double mse = static_cast<double>(*total) / static_cast<double>(count);
+  *result = {mse, 10 * log10(peak * peak / mse)};
+}
+
 template <typename T>
 void launch(const ladder::PsnrJob<T>& job) {
-  ladder::check(warpladder::psnr(job.left, job.right, job.count, job.peak, job.result,
-                                 job.scratch.workspace(), job.stream));
+  auto* total = job.scratch.template take<ladder::SquaredError<T>>(1);
+  cudaMemsetAsync(total, 0, sizeof(*total), job.stream);
+  const unsigned blocks =
+      std::min(ladder::blocks_for(job.count, 8 * kBlockSize), ladder::blocks_that_fit(kBlockSize));
+  subtract_and_sum<<<blocks, kBlockSize, 0, job.stream>>>(job.left, job.right, job.count, total);
+  to_decibels<<<1, 1, 0, job.stream>>>(total, job.count, job.peak, job.result);
 }
 
 }  // namespace

@@ -57,8 +57,7 @@ void launch(const ladder::MatchingJob& job) {
     if (!ladder::needs_another_round(report, job.stream)) return;
     keep_winners<<<blocks, kBlockSize, 0, job.stream>>>(pairs, taken, lowest, job.kept);
   }
-  throw ladder::DoesNotFit("stopped after " + std::to_string(kMostRounds) +
-                           " rounds: a chain of pairs in list order has one winner a round");
+  throw ladder::too_many_rounds(kMostRounds);
 }
 
 }  // namespace

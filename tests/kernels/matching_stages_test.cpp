@@ -46,11 +46,11 @@ TEST(MatchingStages, RefuseIdsOutOfRange) {
   }
 }
 
-TEST(MatchingStages, GiveUpOnALongPathExceptTheLast) {
+TEST(MatchingStages, GiveUpOnALongPathThatTheLibraryFinishes) {
   SKIP_IN_SIMULATOR();
   const Workload path = special_workload(100'000, "path");
   for (const Variant& stage : ours("matching")) {
-    if (stage.name == "42_growing_prefixes" || stage.name == kLibrary) {
+    if (stage.name == kLibrary) {
       EXPECT_EQ(run_twice(stage, path).got, "50000 pairs kept") << stage.name;
     } else {
       EXPECT_THROW(run_twice(stage, path), DoesNotFit) << stage.name;

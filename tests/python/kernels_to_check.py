@@ -3,6 +3,7 @@
 Compiling is most of the cost, so each is built and run once, however many exercises judge it.
 """
 
+import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from warpladder._commands.exercises import building, checking
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.exercises.harness import Harness
 from warpladder._system import cmake, machine
-from warpladder._system.paths import ROOT, STAGES
+from warpladder._system.paths import PROBLEMS, ROOT, STAGES
 
 WRITTEN = ROOT / "tests" / "exercises"
 
@@ -45,7 +46,14 @@ class Kernel:
 
 def answer_to(number, *changes):
     """The exercise's reference. Changes come in twos: a text, and what replaces it."""
-    return Kernel(exercise_of(find_exercise(number)).reference, changes)
+    return Kernel(find_exercise(number).kernel, changes)
+
+
+def library_call(number, *changes):
+    """The call that the benchmark times as `library`, handed in for an exercise of its problem."""
+    path = PROBLEMS / find_exercise(number).problem / "library.cu"
+    registering = re.findall(r"LADDER_ADD_STAGE.*|const bool kAdded[^;]*;", path.read_text())
+    return Kernel(path, (*(text for one in registering for text in (one, "")), *changes), number)
 
 
 def written(name, *changes, answers=""):
@@ -67,7 +75,8 @@ def _stage_objects():
 
 def _builder_for(kernel):
     """CMake has compiled each stage as it stands, from the same entry, so that is only linked."""
-    if kernel.changes or kernel.path.name != "kernel.cuh" or not kernel.path.is_relative_to(STAGES):
+    is_stage = kernel.path.name == "kernel.cuh" and kernel.path.is_relative_to(STAGES)
+    if kernel.changes or kernel.answers or not is_stage:
         return builder()
     compiled = _stage_objects() / f"stages.{kernel.path.parent.name}.cu.o"
     copy = ["sh", "-c", 'cp "$0" "$1"', compiled, "{object}"]  # ignores the include folders

@@ -2,17 +2,19 @@
 
 import pytest
 
-from kernels_to_check import Kernel, answer_to, prepare, report
+from kernels_to_check import Kernel, answer_to, library_call, prepare, report
+from warpladder._catalog.problems import all_problems
 from warpladder._catalog.stages import all_stages, find_stage
 from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
 
 EXERCISES = {stage.number: exercise_of(stage) for stage in all_stages().values()}
-CALL_THE_LIBRARY = [
-    number for number, one in EXERCISES.items() if one.reference != one.stage.kernel
-]
+# 24 forbids shared memory, which the library's row scan uses.
+TOP_STAGES = [one.stages[-1].number for one in all_problems().values() if one.stages]
+TOP_STAGES.remove("24")
 
 ROUND_UP = "ladder::blocks_for(job.count, kBlockSize)"
+TICKET = "static_cast<unsigned>(atomicAdd(words, Word{1}))"
 TIE = "left.index < right.index ? left : right"
 # stage, the text changed and what replaces it; then the cause, and the smallest failing size.
 WRONG = [
@@ -24,9 +26,16 @@ WRONG = [
     ("04", ("blockDim.x * 2", "blockDim.x"), "counted_twice", "513"),
     ("09", ("if (tail + start < count) sum += input[tail + start];", ""), "dropped_tail", "1"),
     ("09", ("if (start < head) sum += input[start];", ""), "misaligned_start", "1"),
-    ("10", ("const unsigned blocks =", "bool fresh = !job.scratch.bytes(); unsigned blocks =",
-            "cudaMemsetAsync(", "if (fresh) cudaMemsetAsync("), "stale_state", None),
+    ("10", ("atomicInc(&arrivals, gridDim.x - 1)", "atomicAdd(&arrivals, 1U)"),
+     "stale_state", None),
     ("11", ("more ? 0.5 : 0", "0"), "final_rounding", "3"),
+    ("12", ("  launch(job.in_place(totals, tiles));\n", ""), "lost_carry", "513"),
+    ("13", ("stride > 0", "stride > 1"), "wrong_steps", "3"),
+    ("15", ("if (threadIdx.x % 32 >= distance) value", "value"), "counted_twice", "1"),
+    ("25", ("running == 0;", "back <= 32;"), "long_wait", None),
+    ("25", ("back += 32", "back += 31"), "long_wait", None),
+    ("27", ("back <= before &&", "back <= min(before, 1U) &&"), "long_wait", None),
+    ("29", ("own + left[kRows - 1]", "own"), "lost_diagonal", "161x33"),
     ("20", ("] = sum;", "] = sum - input[row * columns + column];"), "exclusive_scan", "1x1"),
     ("20", ("row * columns + column", "column * rows + row"), "wrong_direction", "2x2"),
     ("24", ("carry += __shfl", "carry = __shfl"), "lost_carry", "1x65"),
@@ -49,16 +58,20 @@ FAULTY = [
     ("03", ("index < count ?", "index <= count ?"), "out_of_bounds", "input[index]"),
     ("00", ("atomicAdd(total, input[index])", "*total += input[index]"), "global_race", "+="),
     ("31", ("atomicAdd(total, sum)", "*total += sum"), "global_race", "*total +="),
-    ("10", ("cudaMemsetAsync(arrivals,", "(void)(arrivals,"),
-     "uninitialised_global_read", "atomicAdd"),
-    ("10", ("atomicAdd(arrivals, 1U) ==", "blockIdx.x =="), "global_race", "sum += block_sums"),
+    ("10", ("atomicInc(&arrivals, gridDim.x - 1) ==", "blockIdx.x =="),
+     "global_race", "sum += block_sums"),
+    ("12", ("row = 1 - row", "row = 0"), "shared_race", "sums[row]"),
+    ("18", ("cudaMemsetAsync(words,", "(void)(words,"), "uninitialised_global_read", "atomicAdd"),
+    *((number, (TICKET, "blockIdx.x"), "never_ends", "seen") for number in ("18", "25", "29")),
     ("01", ("stride *= 2", "stride *= 1"), "never_ends", None),
     ("00", ("cudaMemsetAsync(", "for (volatile int on = 1; on;) {} (void)("), "never_ends", "for"),
 ]  # fmt: skip
 
 
 def given_for(number):
-    return Kernel(EXERCISES[number].starting_point)
+    exercise = EXERCISES[number]
+    of_another_problem = exercise.starts_from != exercise.stage.builds_on
+    return Kernel(exercise.starting_point, answers=number if of_another_problem else "")
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -82,7 +95,10 @@ def changed(cases, last):
 @each(given_for)
 def test_the_starting_point_compiles_and_fails(number, kernel):
     result = report(number, kernel)
-    if find_stage(number).builds_on:
+    if kernel.answers:
+        assert result.answer is Answer.WRONG, result.fault
+        assert result.fault.diagnosis.cause.name == "WRONG_DIRECTION"
+    elif find_stage(number).builds_on:
         assert result.answer is Answer.SHORT_OF_GOAL, result.fault
         assert all(reading.line for reading in result.readings if reading.missed)
     else:
@@ -96,7 +112,14 @@ def test_the_reference_passes(number, kernel):
     assert result.answer is Answer.PASSED, (result.fault, result.readings)
 
 
-@each(lambda number: Kernel(find_stage(number).kernel), CALL_THE_LIBRARY)
+@pytest.mark.parametrize("number", EXERCISES)
+def test_a_stage_can_be_read_whole_and_is_the_only_answer_in_its_folder(number):
+    kernel = find_stage(number).kernel
+    assert len(kernel.read_text().splitlines()) <= 120
+    assert {path.name for path in kernel.parent.glob("*.cuh")} <= {"kernel.cuh", "skeleton.cuh"}
+
+
+@each(library_call, TOP_STAGES)
 def test_the_library_meets_the_counts_but_calling_it_is_no_answer(number, kernel):
     result = report(number, kernel)
     assert result.answer is Answer.SHORT_OF_GOAL, result.fault
@@ -131,6 +154,7 @@ def test_a_fault_is_a_finding_in_the_learners_file(number, kernel, name, text):
         ("05", answer_to("04"), "barriers_per_warp", "    __syncthreads"),
         ("06", answer_to("05"), "mentions", "blockDim"),
         ("07", answer_to("08"), "library_lines", "block_reduce"),
+        ("14", answer_to("13"), "wavefronts_per_shared_request", "sums[slot] +="),
         ("23", answer_to("21"), "launches", "transpose<<<"),
     ],
 )
@@ -138,3 +162,19 @@ def test_a_missed_target_names_the_line_to_look_at(number, kernel, measure, text
     (missed,) = [one for one in report(number, kernel).readings if one.missed]
     assert missed.target.measure == measure
     assert text in kernel.text.split("\n")[missed.line - 1]
+
+
+@pytest.mark.parametrize(("number", "kernel"), [("13", answer_to("13", "thread > 0 && ", ""))])
+def test_an_unsigned_index_below_zero_is_one_finding_that_names_its_array(number, kernel):
+    (finding,) = report(number, kernel).fault.findings
+    assert "byte -4 of the shared variable `sums`" in finding.message
+    assert "below zero" in finding.cure
+
+
+@pytest.mark.parametrize(
+    ("number", "kernel"), [("25", answer_to("25", "#include <warpladder/warp_reduce.cuh>", ""))]
+)
+def test_a_helper_without_its_header_is_told_which(number, kernel):
+    fault = report(number, kernel).fault
+    assert fault.compiler_output.endswith("needs #include <warpladder/warp_reduce.cuh>")
+    assert not fault.may_be_valid_cuda

@@ -73,9 +73,13 @@ def test_the_largest_waste_is_what_the_next_stage_removes(stage, waste):
 
 
 def test_a_stage_that_calls_the_library_shows_the_librarys_lines():
+    document = json.loads(explain("stages/28_two_scans/kernel.cuh", "--json").stdout)
+    files = {line["file"] for kernel in document["kernels"] for line in kernel["lines"]}
+    assert files and all(file.startswith("common/include/warpladder/") for file in files)
+
+
+def test_a_stages_file_is_shown_beside_the_stage_that_it_builds_on():
     document = json.loads(explain("stages/10_single_pass/kernel.cuh", "--json").stdout)
-    (kernel,) = document["kernels"]
-    assert all(line["file"].startswith("common/include/warpladder/") for line in kernel["lines"])
     assert document["builds_on"]["stage"] == "09_vector_loads"
 
 

@@ -4,12 +4,11 @@ import re
 
 import pytest
 
-from kernels_to_check import Kernel, answer_to, prepare, report
-from warpladder._catalog.stages import find_stage
+from kernels_to_check import answer_to, library_call, prepare, report
 from warpladder._commands.exercises.checking import Answer
 from warpladder._system.paths import LIBRARY, STAGES
 
-HAND_OVER = ["10", "30", "32", "34"]
+HAND_OVER = ["10", "32", "34"]
 # These hand over what atomics have added up, and two atomics never race. So their order is tested
 # with the last block's exchange made plain, which is right only if all the others come before it.
 HAND_OVER_ATOMICS = ["11", "37"]
@@ -19,7 +18,7 @@ PLAIN_EXCHANGE = """template <typename T> __device__ T plain_exchange(T* at, T v
   return before;
 }
 #define atomicExch plain_exchange"""
-LOOK_BACK = ["25", "27", "28", "29"]
+LOOK_BACK = ["25", "27", "29"]
 PLAIN_REF = """namespace cuda { template <typename T, thread_scope> struct plain_ref {
   T* at; plain_ref(T& object) : at(&object) {}
   T load(memory_order) const { return *at; }
@@ -32,11 +31,10 @@ PLAIN_REF = """namespace cuda { template <typename T, thread_scope> struct plain
 
 
 def in_library(number, change):
-    """The stage, with a macro that changes the library's headers."""
-    start = "#pragma once\n"
-    return Kernel(
-        find_stage(number).kernel,
-        (start, f"{start}#include <atomic>\n#include <cuda/atomic>\n{change}\n"),
+    """The library's call for that exercise, with a macro that changes its headers."""
+    start = "#include <warpladder/"
+    return library_call(
+        number, start, f"#include <atomic>\n#include <cuda/atomic>\n{change}\n{start}"
     )
 
 
@@ -60,7 +58,7 @@ WEAKENED = {
     ),
     **{
         f"{number}-answer_not_volatile": (number, answer_to(number, "volatile ", ""))
-        for number in ("25", "27", "29", "37")
+        for number in ("18", "25", "27", "29", "37")
     },
 }
 
@@ -103,5 +101,5 @@ def test_no_fence_or_order_is_left_untried():
     assert found == {
         ("blocks", "hand_over.cuh"): ["memory_order_acq_rel"],
         ("blocks", "look_back.cuh"): ["memory_order_relaxed"] * 2,
-        ("10_single_pass", "solution.cuh"): ["__threadfence"] * 2,
+        ("10_single_pass", "kernel.cuh"): ["__threadfence"] * 2,
     }

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 #include "cases/trial.hpp"
 #include "runtime.hpp"
@@ -29,7 +30,7 @@ struct MatchingJob {
 
 /// What the kernels of one round tell the host.
 struct RoundReport {
-  unsigned found_open_pair;
+  unsigned found_open_pair;  ///< a flag, or a count of them
   unsigned found_bad_id;
 };
 
@@ -44,6 +45,12 @@ inline unsigned open_pairs(const RoundReport* on_device, cudaStream_t stream) {
 
 inline bool needs_another_round(const RoundReport* on_device, cudaStream_t stream) {
   return open_pairs(on_device, stream) != 0;
+}
+
+/// Thrown by a stage that gives up, so that the input is reported as skipped.
+inline DoesNotFit too_many_rounds(unsigned rounds) {
+  return DoesNotFit{"stopped after " + std::to_string(rounds) +
+                    " rounds: a chain of pairs in list order has one winner a round"};
 }
 
 }  // namespace ladder

@@ -33,6 +33,11 @@ struct ScanJob {
         reinterpret_cast<std::uintptr_t>(input) | reinterpret_cast<std::uintptr_t>(output);
     return (starts | columns * sizeof(T)) % 16 == 0;
   }
+
+  /// The job of scanning another flat array, such as the tiles' totals, where it lies.
+  [[nodiscard]] ScanJob in_place(T* array, std::size_t count) const {
+    return {array, 1, count, array, scratch, texture, stream};
+  }
 };
 
 }  // namespace ladder

@@ -1,5 +1,7 @@
 """What the exercises of the summed-area table are checked on."""
 
-from ..families.scan.probes import matrix_probes
+from warpladder._catalog.probes import ones
 
-PROBES = matrix_probes()
+from ..families.scan.probes import TALL, WIDE, ScanCause, matrix_probes
+
+PROBES = matrix_probes(ones((165, 133), ScanCause.LOST_DIAGONAL), crowded=[TALL, WIDE])

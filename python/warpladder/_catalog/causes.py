@@ -46,7 +46,7 @@ class Usual(Cause):
     )
     STALE_STATE = (
         "The first call is right and the second is not. Clear counters, flags and totals on every "
-        "call, on job.stream."
+        "call, on job.stream, or have the kernel leave them as it found them."
     )
     LARGE_INPUT = (
         "Small inputs are right and a large one is not. Check the step of the grid's loop, the "
@@ -55,5 +55,9 @@ class Usual(Cause):
     BLOCK_ORDER = (
         "It is right only when blocks run in the order of their numbers, which a GPU does not "
         "promise."
+    )
+    LONG_WAIT = (
+        "It is right while the tiles before have finished, and wrong when many are under way at "
+        "once. A look-back must go on, adding each own total once, until it meets a running total."
     )
     FAILED_CALL = "A CUDA call failed, or the launch function threw an exception."

@@ -37,6 +37,8 @@ class Probes:
     """Large enough for many blocks."""
     unwritten: str = ""
     """A pattern for a result that was never written, if the usual ones miss its wording."""
+    crowded: Sequence[Sequence[Input]] = ()
+    """For blocks that wait for each other. Each series grows until it has made a crowd of them."""
 
 
 def all_of(value: float) -> Callable[[int], list[float]]:

@@ -2,15 +2,15 @@
 #pragma once
 
 #define launch launch_of_the_reference
-#include "../../../stages/10_single_pass/solution.cuh"
+#include "../../../stages/10_single_pass/kernel.cuh"
 #undef launch
 
 template <typename T>
 __global__ void sum_with_one_fence(const T* input, std::size_t count, T* sums, T* total) {
   static unsigned retired = 0;
   __shared__ bool is_last;
-  const T sum =
-      warpladder::block_reduce<kBlockSize>(sum_own_share(input, count), warpladder::Plus{});
+  const T sum = warpladder::block_reduce<kBlockSize>(sum_own_share<kBlockSize>(input, count),
+                                                     warpladder::Plus{});
   if (threadIdx.x == 0) sums[blockIdx.x] = sum;
   __threadfence();
   if (threadIdx.x == 0) is_last = atomicInc(&retired, gridDim.x) == gridDim.x - 1;

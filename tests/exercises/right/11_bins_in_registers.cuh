@@ -2,7 +2,7 @@
 #pragma once
 
 #define launch launch_of_the_reference
-#include "../../../stages/11_exact_sum/solution.cuh"
+#include "../../../stages/11_exact_sum/kernel.cuh"
 #undef launch
 
 /// A finite float as three signed digits of 16 bits, the lowest of which belongs in `bin`.

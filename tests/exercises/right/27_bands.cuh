@@ -4,7 +4,7 @@
 #include "scan/job.hpp"
 
 #define launch launch_of_the_reference
-#include "../../../stages/27_column_look_back/solution.cuh"
+#include "../../../stages/27_column_look_back/kernel.cuh"
 #undef launch
 
 constexpr unsigned kTileRows = 32;
@@ -23,7 +23,7 @@ __global__ void scan_bands(const T* input, std::size_t rows, std::size_t columns
     T sum{};
     for (unsigned row = 0; row < height; ++row)
       band[row][threadIdx.x] = sum += input[(top + row) * columns + column];
-    const T above = look_back(words + 4 + number * columns + column, number, columns, sum);
+    const T above = find_carry(words + 4 + number * columns + column, number, columns, sum);
     for (unsigned row = 0; row < height; ++row)
       output[(top + row) * columns + column] = above + band[row][threadIdx.x];
   }

@@ -4,7 +4,7 @@
 #include "scan/job.hpp"
 
 #define launch launch_of_the_reference
-#include "../../../stages/29_one_pass_table/solution.cuh"
+#include "../../../stages/29_one_pass_table/kernel.cuh"
 #undef launch
 
 constexpr unsigned kBandRows = 16;
@@ -12,7 +12,8 @@ constexpr unsigned kBandRows = 16;
 template <typename T>
 __global__ void scan_bands(const T* input, std::size_t rows, std::size_t columns, T* output,
                            Word* words) {
-  const unsigned band = take_ticket(words);
+  const auto band =
+      static_cast<unsigned>(__shfl_sync(~0U, threadIdx.x == 0 ? atomicAdd(words, Word{1}) : 0, 0));
   const std::size_t top = std::size_t{band} * kBandRows;
   T from_left[kBandRows] = {};
   for (std::size_t column = threadIdx.x; column - threadIdx.x < columns; column += 32) {
@@ -27,7 +28,8 @@ __global__ void scan_bands(const T* input, std::size_t rows, std::size_t columns
       from_left[row] += __shfl_sync(~0U, sum, 31);
     }
     if (column >= columns) return;
-    const T above = look_back(words + 4 + band * columns + column, band, columns, table[kBandRows]);
+    const T above =
+        find_carry(words + 4 + band * columns + column, band, columns, table[kBandRows]);
     for (unsigned row = 0; row < kBandRows && top + row < rows; ++row)
       output[(top + row) * columns + column] = above + table[row + 1];
   }

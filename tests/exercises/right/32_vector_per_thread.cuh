@@ -2,7 +2,7 @@
 #pragma once
 
 #define launch launch_of_the_reference
-#include "../../../stages/32_packed_bytes/solution.cuh"
+#include "../../../stages/32_packed_bytes/kernel.cuh"
 #undef launch
 
 template <typename T>

@@ -1,5 +1,6 @@
 """What the exercises of any scan are checked on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from warpladder._catalog.causes import Cause
@@ -12,6 +13,15 @@ class ScanCause(Cause):
     WRONG_DIRECTION = (
         "The sums do not run the right way. Check that rows and columns are not swapped, and that "
         "each sum starts afresh where it should."
+    )
+    WRONG_STEPS = (
+        "A few elements already go wrong, so the fault lies in the scan of one tile or warp. Check "
+        "each step's indices, and the first and last distance, against the lesson's picture."
+    )
+    LOST_DIAGONAL = (
+        "A thin matrix is right and one that is both tall and wide is not. A row's carry must "
+        "cover all the tile's rows down to it, and the totals that a tile publishes downwards must "
+        "include what lies to its left."
     )
     LOST_CARRY = (
         "A short running sum is right and a long one is not: the total of the earlier lanes, "
@@ -29,13 +39,19 @@ def first_probes(shape: tuple[int, ...]) -> list[Probe]:
     ]
 
 
-def matrix_probes() -> Probes:
+# Over 36 tiles in one chain, for small tiles and then for those of the stages.
+TALL = (Input("f32", (1300, 5)), Input("f32", (6100, 5)))
+WIDE = (Input("f32", (5, 1300)), Input("f32", (5, 4900)))
+
+
+def matrix_probes(*hard: Probe, crowded: Sequence[Sequence[Input]] = ()) -> Probes:
     ragged = (67, 69)
     probes = [
         *first_probes(ragged),
         Probe(Input("f32", (2, 3), "all ones", all_of(1)), ScanCause.WRONG_DIRECTION),
         *(ones(shape, ScanCause.LOST_CARRY) for shape in ((3, 1100), (600, 3))),
+        *hard,
         *usual_probes(Input("f32", ragged), (131, 261), *OTHER_TYPES),
         *empty((0, 5), (5, 0)),
     ]
-    return Probes(probes, Input("f32", (256, 256)))
+    return Probes(probes, Input("f32", (256, 256)), crowded=crowded)

@@ -1,5 +1,6 @@
 """Takes a kernel through the steps of a check, and stops at the first that it fails."""
 
+import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -20,6 +21,9 @@ from warpladder._commands.exercises.refusals import in_plain_words
 from warpladder._sim.report import Finding, Launch
 from warpladder._sim.running import Settings
 from warpladder._sim.subset import OUTSIDE
+
+# A deadlock must reach this many steps well before the time limit.
+_IN_A_CROWD = Settings("crowded", step_limit=10_000_000, counting=False)
 
 
 class Answer(Enum):
@@ -123,11 +127,36 @@ def _fault_when_shuffled(harness: Harness, probes: Probes) -> Fault | None:
     return _fault_in(attempt, reordered, harness, "shuffled")
 
 
+def _overflows_the_gpu(launch: Launch) -> bool:
+    """Whether some blocks had to wait for a place; see common/sim/scheduling/grid.cpp."""
+    return math.prod(launch.grid) > max(36, min(128, 8192 // math.prod(launch.block)))
+
+
+def _fault_in_a_crowd(harness: Harness, probes: Probes) -> Fault | None:
+    for series in probes.crowded:
+        for given in series:
+            attempt = harness.attempt([given], _IN_A_CROWD)
+            if {finding.kind for finding in attempt.findings} == {"too_long"}:
+                break  # the input is sized for large tiles, so that is no fault
+            if attempt.findings:
+                return _fault_in(attempt, probes, harness, "crowded")
+            if attempt.mistake:
+                diagnosis = Diagnosis(Usual.LONG_WAIT, attempt.mistake)
+                return Fault(diagnosis=diagnosis, order="crowded", output=attempt.output)
+            if any(map(_overflows_the_gpu, attempt.launches)):
+                break
+    return None
+
+
+def _fault_in_other_orders(harness: Harness, probes: Probes) -> Fault | None:
+    return _fault_when_shuffled(harness, probes) or _fault_in_a_crowd(harness, probes)
+
+
 def find_fault(harness: Harness, problem: str) -> Fault | None:
     """Whether it is right does not depend on the stage, only on the problem."""
     probes = find_problem(problem).probes()
     fault = _fault_in_order(harness, probes)
-    return fault if fault or harness.device is not None else _fault_when_shuffled(harness, probes)
+    return fault if fault or harness.device is not None else _fault_in_other_orders(harness, probes)
 
 
 def readings(
@@ -166,9 +195,9 @@ def in_simulator(exercise: Exercise, source: Source, builder: Builder, folder: P
     if fault := _fault_in_order(harness, probes):
         return replace(report, fault=fault)
     with ThreadPoolExecutor(1) as pool:
-        shuffled = pool.submit(_fault_when_shuffled, harness, probes)
+        reordered = pool.submit(_fault_in_other_orders, harness, probes)
         counted = against_goal(exercise, harness)
-    return replace(report, fault=shuffled.result()) if shuffled.result() else counted
+    return replace(report, fault=reordered.result()) if reordered.result() else counted
 
 
 def by_nvcc(report: Report, nvcc: Builder | None, folder: Path) -> Report:

@@ -41,7 +41,7 @@ def starting_text(exercise: Exercise) -> str:
 def start(stage: Stage, folder: Path | None) -> int:
     exercise, work, console = exercise_of(stage), Work(folder or DEFAULT, stage), plain_console()
     if work.begin(starting_text(exercise)):
-        given = f"a copy of stage {stage.builds_on}" if stage.builds_on else "a skeleton"
+        given = f"a copy of stage {exercise.starts_from}" if exercise.starts_from else "a skeleton"
         given = "a kernel with one bug" if stage.is_hunt else given
         console.print(f"Edit {shown(work.kernel)}, which starts as {given}.\n")
     else:
@@ -101,7 +101,7 @@ def _next_step(report: Report, folder: Path | None) -> str:
         return f"Stuck?  {_command('hint', stage, folder)}"
     siblings = all_hunts() if stage.is_hunt else all_stages()
     later = [one for one in siblings.values() if one.name > stage.name]
-    compare = f"Compare yours with {shown(report.exercise.reference)}."
+    compare = f"Compare yours with {shown(report.exercise.stage.kernel)}."
     return compare + (f"\nNext:  {_command('start', later[0], folder)}" if later else "")
 
 
@@ -135,7 +135,7 @@ def hint(stage: Stage, folder: Path | None) -> int:
     for number, text in enumerate(exercise.hints[:now], start=1):
         view.say(f"Hint {number} of {total}: {text}", console, "dim" if number <= before else "")
     if before >= total:
-        console.print(f"There are no more. One answer is in {shown(exercise.reference)}.")
+        console.print(f"There are no more. One answer is in {shown(exercise.stage.kernel)}.")
     return 0
 
 

@@ -77,6 +77,11 @@ def _shrink(mistake: Mistake, axis: int, first_mistake: FirstMistake) -> Mistake
 
 def diagnose(probes: Probes, mistake: Mistake, first_mistake: FirstMistake) -> Diagnosis:
     probe = next(one for one in probes.in_order if one.input is mistake.input)
+    # A __device__ variable outlives a call, so an earlier input may have spoilt this one.
+    if mistake.input.runs == 1 and not first_mistake([mistake.input]):
+        twice = replace(mistake.input, runs=2, about=f"{mistake.input.about}, called twice")
+        if again := first_mistake([twice]):
+            return Diagnosis(Usual.STALE_STATE, again)
     cause = _cause(probe, mistake, first_mistake, probes.unwritten)
     if mistake.input.can_resize:
         for axis in range(len(mistake.input.shape)):

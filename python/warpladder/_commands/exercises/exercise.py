@@ -26,6 +26,8 @@ class Exercise:
     checked_instead: str | None
     """For an idea that no count shows."""
     cap: int | None
+    starts_from: str | None
+    """The stage whose kernel the learner is given."""
 
     @property
     def follows_values(self) -> bool:
@@ -35,14 +37,8 @@ class Exercise:
     def starting_point(self) -> Path:
         if self.stage.is_hunt:
             return self.stage.kernel.with_name("suspect.cuh")
-        before = self.stage.builds_on
+        before = self.starts_from
         return find_stage(before).kernel if before else self.stage.kernel.with_name("skeleton.cuh")
-
-    @property
-    def reference(self) -> Path:
-        """A stage that only calls the library keeps a worked answer beside its kernel."""
-        solution = self.stage.kernel.with_name("solution.cuh")
-        return solution if solution.is_file() else self.stage.kernel
 
 
 def _falling(count: int) -> range:
@@ -76,6 +72,7 @@ def exercise_of(stage: Stage) -> Exercise:
             may_call=may_call,
             checked_instead=asked.get("checked_instead"),
             cap=facts.get("cap", {}).get("elements"),
+            starts_from=asked.get("starts_from", stage.builds_on),
         )
     except (KeyError, TypeError, ValueError) as error:
         why = f"it needs {error}" if isinstance(error, KeyError) else error

@@ -25,6 +25,10 @@ class Target:
         return MEASURES[self.measure].label.format(word=self.word)
 
     @property
+    def advice(self) -> str:
+        return MEASURES[self.measure].advice
+
+    @property
     def needs_counts(self) -> bool:
         return self.measure != "mentions"
 

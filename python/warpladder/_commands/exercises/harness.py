@@ -31,7 +31,8 @@ _MOST_OUTPUT = 2000
 _UNUSABLE = 2
 _NO_END = (
     "Check that every loop can end, and that something writes each value that a thread waits for. "
-    "An unsigned counter is never below zero, and a block may only wait for one that has started."
+    "An unsigned counter is never below zero, and a block may only wait for one that has started, "
+    "so take tiles by an atomic ticket and not by blockIdx."
 )
 _TOO_LONG = (
     "The simulator is thousands of times slower than a GPU, and a right answer to any exercise "
@@ -117,6 +118,9 @@ class Harness:
             elif current:
                 lines = {self._own(place): counts for place, counts in event.lines.items()}
                 launches.append(replace(event, lines=lines))
+        if findings and findings[0].kind == "out_of_bounds":
+            # That stopped its launch, so whatever the launch had yet to write is unwritten.
+            findings = [one for one in findings if one.kind != "uninitialised_global_read"]
         return Attempt(None, distinct(findings), faulty, launches)
 
     def _no_result(self, status: int | None, stopped_because: str) -> Finding:

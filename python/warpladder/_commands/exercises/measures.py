@@ -48,6 +48,8 @@ class Measure:
     else_look_for: str = "<<<"
     order: str = "forward"
     """Of the blocks, in the run that it is measured on."""
+    advice: str = ""
+    """For one who misses it, where the label does not say what to do."""
 
 
 def _ratio(above: float, below: float) -> float:
@@ -100,6 +102,13 @@ MEASURES = {
         lambda run: both(run.counts, "shared_bank_conflicts"),
         lambda counts: both(counts, "shared_bank_conflicts"),
     ),
+    "wavefronts_per_shared_request": Measure(
+        "wavefronts per shared request",
+        lambda run: _ratio(
+            both(run.counts, "shared_wavefronts"), both(run.counts, "shared_requests")
+        ),
+        lambda counts: both(counts, "shared_bank_conflicts"),
+    ),
     "shared_lanes_per_request": _lanes_per_request("shared"),
     "global_lanes_per_request": _lanes_per_request("global"),
     "wasted_sectors_percent": Measure(
@@ -126,6 +135,9 @@ MEASURES = {
     "shared_accesses_per_element": _per_element(
         "shared accesses per element", lambda counts: both(counts, "shared_lanes")
     ),
+    "shared_stores_per_element": _per_element(
+        "shared stores per element", lambda counts: counts["shared_store_lanes"]
+    ),
     "atomics_per_1000": _per_element(
         "atomics per 1000 elements", lambda counts: counts["atomics"], times=1000
     ),
@@ -144,6 +156,8 @@ MEASURES = {
         lambda run: _ratio(run.flow["hand_overs"], run.flow["block_depth"]),
         else_look_for=r"\b(?:while|do)\b",
         order="together",
+        advice="Each tile still waits for the carry of the one before. Publish a tile's own total "
+        "before it waits, and let the wait end on an own total too.",
     ),
     "indices_per_element": Measure(
         "indices kept per element",

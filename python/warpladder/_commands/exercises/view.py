@@ -23,6 +23,10 @@ _ALLOWED = {
     "helpers": "You may call the library's warp_ and block_ functions, but not its kernels.",
     "kernels": "You may call the library's kernels.",
 }
+_ORDERS = {
+    "shuffled": ", with blocks in shuffled order",
+    "crowded": ", with more blocks than the GPU holds, started from the last",
+}
 STYLES = {
     Answer.PASSED: "green",
     **dict.fromkeys((Answer.SHORT_OF_GOAL, Answer.GOAL_UNCHECKED, Answer.NOT_SIMULATED), "yellow"),
@@ -75,8 +79,7 @@ def _show_fault(fault: Fault, console: Console) -> None:
     if fault.compiler_output:
         _show_compiler(fault.compiler_output, console)
     if fault.input:
-        shuffled = ", with blocks in shuffled order" if fault.order == "shuffled" else ""
-        say(f"Input: {_input_text(fault.input)}{shuffled}.", console)
+        say(f"Input: {_input_text(fault.input)}{_ORDERS.get(fault.order, '')}.", console)
     for finding in fault.findings[:_FINDINGS]:
         show_finding(finding, console)
     if fault.diagnosis:
@@ -110,6 +113,8 @@ def _show_targets(report: Report, console: Console) -> None:
             console.print(printable(f"For the {reading.target.label}, look at {place}"))
             if reading.line <= len(lines):  # a #line directive can name any
                 console.print(numbered(reading.line, printable(lines[reading.line - 1])))
+        if reading.missed and reading.target.advice:
+            say(reading.target.advice, console)
         if reading.missed and reading.target.limits_library:
             say(_ALLOWED[report.exercise.may_call], console)
 
