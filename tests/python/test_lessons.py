@@ -81,8 +81,11 @@ def test_every_region_finds_its_recorded_results():
         ("<!-- generated: code start=absent --><!-- end -->", "no line of kernel.cuh"),
         ("<!-- generated: counts bogus --><!-- end -->", "no count 'bogus'"),
         ("<!-- generated: profile bogus --><!-- end -->", "no counter 'bogus'"),
-        ("<!-- generated: profile time stages=42 --><!-- end -->", "is not profiled"),
+        ("<!-- generated: profile time stages=40 --><!-- end -->", "is not profiled"),
         ("<!-- generated: output bogus --><!-- end -->", "no output 'bogus'"),
+        ("<!-- generated: next absent.md --><!-- end -->", "no page docs/absent.md"),
+        ("<!-- generated: story A|B '3 acts' title=T --><!-- end -->", "column from 1 to 2"),
+        ("<!-- generated: stage_and_library row_sum/f32/8x8 --><!-- end -->", "has no stage"),
         ("<!-- generated: diff 98 --><!-- end -->", "no stage '98'"),
     ],
 )
@@ -102,6 +105,34 @@ def test_source_regions_quote_the_kernel():
     excerpt = region("code start='void sum_blocks('")
     assert "```cuda\n// Active threads" in excerpt
     assert excerpt.endswith("partial[0];\n}\n```")
+
+
+def test_the_course_climbs_one_ladder_at_a_time():
+    numbers = re.findall(r"^\| \[(\d\d) ", region("stages 17 21"), re.MULTILINE)
+    assert numbers == ["17", "18", "25", "20", "21"]
+    assert region("next", path=STAGES / "18_chained" / "README.md").startswith("**Next: [25 ")
+
+
+@pytest.mark.parametrize(
+    ("stage", "option", "summary"),
+    [
+        ("12_kogge_stone", "row_words=256", "49 additions in 4 steps"),
+        ("13_brent_kung", "", "26 additions in 7 steps"),
+    ],
+)
+def test_a_network_from_the_trace_is_the_textbooks(stage, option, summary):
+    toolchain()
+    page = Page(STAGES / stage / "README.md", Simulation(), ())
+    fill(page, f"<!-- generated: network {option} title=T --><!-- end -->", lessons.KINDS)
+    (picture,) = page.pictures.values()
+    assert summary in picture
+    assert re.findall(r">(\d+)</text>", picture)[-16:] == [str(sum) for sum in range(1, 17)]
+
+
+def test_a_closing_page_sets_the_last_stage_against_the_library():
+    rows = [sample.timed("10_single_pass", 1024, 80), sample.timed("library", 1024, 100)]
+    table = region("stage_and_library sum/f32/2^10", [sample.results(rows)])
+    assert "| 10, f32, 2^10 | 0.051 µs | 0.041 µs | - | - | 1.25x |" in table
 
 
 def test_timings_with_no_gpu_and_with_one():

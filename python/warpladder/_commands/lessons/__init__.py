@@ -16,6 +16,7 @@ from warpladder._commands.lessons import (
     listings,
     measured,
     profiles,
+    story,
     sweep,
     timings,
 )
@@ -36,6 +37,7 @@ KINDS: Mapping[str, Kind] = {
     "timings": timings.timings,
     "sizes": timings.sizes,
     "summary": headlines.summary,
+    "stage_and_library": headlines.stage_and_library,
     "figure": headlines.figure,
     "setup": headlines.setup,
     "chart": timings.chart,
@@ -45,6 +47,7 @@ KINDS: Mapping[str, Kind] = {
     "in_flight": sweep.in_flight,
     "littles_law": sweep.littles_law,
     "roofline": sweep.roofline,
+    "story": story.story,
     "exercise": course.exercise,
     "next": course.next_step,
     "stages": course.stage_table,

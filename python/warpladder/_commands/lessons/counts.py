@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from warpladder._commands.lessons.page import Page, table
+from warpladder._commands.lessons.simulation import Gpu
 from warpladder._sim.report import COUNTS, DEPTHS, Launch, both, flow, totals
 from warpladder._system.errors import UnusableError
 from warpladder._views.wording import size_text
@@ -41,16 +42,17 @@ def _cell(counted: Counter[str], name: str) -> str:
     return f"{amount / requests:.1f}" if requests else "-"
 
 
-def counts(page: Page, *names: str, stages: str = "") -> str:
+def counts(page: Page, *names: str, stages: str = "", order: str = "forward") -> str:
     for name in names:
         check_name(name, list(_RATIOS))
     chosen = page.stages(stages.split(",") if stages else [])
-    outcomes = [page.simulation.outcome(stage) for stage in chosen]
+    outcomes = [page.simulation.outcome(stage, gpu=Gpu(order=order)) for stage in chosen]
     if len({(outcome.element_type, outcome.shape) for outcome in outcomes}) > 1:
         raise UnusableError("these stages are counted on different inputs, so they do not compare")
     tallies = [tally(outcome.launches) for outcome in outcomes]
     rows = [[name.replace("_", " "), *(_cell(one, name) for one in tallies)] for name in names]
     subject = f"{outcomes[0].element_type}, size {size_text(outcomes[0].shape)}"
+    subject += "" if order == "forward" else f", with `--order {order}`"
     return (
         table(["count", *(f"stage {stage.number}" for stage in chosen)], rows)
         + f"\n\n*Counted in the simulator: {subject}. These are not times.*"

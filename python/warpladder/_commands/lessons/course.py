@@ -2,10 +2,11 @@
 
 import re
 
-from warpladder._catalog.stages import all_stages, find_exercise
+from warpladder._catalog.stages import Stage, all_stages, find_exercise
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.lessons.page import Page, table
-from warpladder._system.paths import ROOT
+from warpladder._system.errors import UnusableError
+from warpladder._system.paths import ROOT, shown
 
 
 def _as_markdown(text: str) -> str:
@@ -27,17 +28,39 @@ def exercise(page: Page, name: str = "") -> str:
     return "\n\n".join(parts)
 
 
-def next_step(page: Page) -> str:
-    stages = list(all_stages().values())
+def _place(number: str) -> tuple[str, str]:
+    """The course climbs one ladder at a time, so 25 follows 18."""
+    stages = all_stages().values()
+    problems = [stage.problem for stage in stages if stage.number == number]
+    return min((one.number for one in stages if one.problem in problems), default=number), number
+
+
+def _in_order() -> list[Stage]:
+    return sorted(all_stages().values(), key=lambda stage: _place(stage.number))
+
+
+def _page_link(page: Page, name: str, title: str = "") -> str:
+    path = ROOT / "docs" / name
+    if not path.is_file():
+        raise UnusableError(f"there is no page {shown(path)}")
+    title = title or path.read_text("utf-8").partition("\n")[0].removeprefix("# ")
+    return f"[{title}]({page.link(path)})"
+
+
+def next_step(page: Page, closing: str = "") -> str:
+    """A chapter's last lesson names the page in docs/ that closes it."""
+    stages = _in_order()
     place = stages.index(page.stage())
-    links = [f"**Next: {page.lesson_link(stage)}**" for stage in stages[place + 1 : place + 2]]
+    ahead = (
+        [_page_link(page, closing)] if closing else map(page.lesson_link, stages[place + 1 :][:1])
+    )
+    links = [f"**Next: {link}**" for link in ahead]
     links += [f"Back: {page.lesson_link(stage)}" for stage in stages[:place][-1:]]
-    for title, name in (("All lessons", "course.md"), ("Glossary", "glossary.md")):
-        links.append(f"[{title}]({page.link(ROOT / 'docs' / name)})")
+    links += [_page_link(page, "course.md", "All lessons"), _page_link(page, "glossary.md")]
     return " · ".join(links)
 
 
 def stage_table(page: Page, first: str = "00", last: str = "99") -> str:
-    stages = [stage for stage in all_stages().values() if first <= stage.number <= last]
+    stages = [one for one in _in_order() if _place(first) <= _place(one.number) <= _place(last)]
     rows = [[page.lesson_link(stage), _as_markdown(exercise_of(stage).goal)] for stage in stages]
     return table(["lesson", "goal"], rows, figures=False)

@@ -1,10 +1,10 @@
-"""Regions that quote the top rungs' recorded results, for the README and the manual."""
+"""Regions that quote the library's recorded results, for the README and the manual."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from warpladder._catalog.problems import described
-from warpladder._catalog.variants import LIBRARY, LIMIT
+from warpladder._catalog.variants import CUB, LIBRARY, LIMIT
 from warpladder._commands.lessons.cards import caption, first_recording, for_each_gpu
 from warpladder._commands.lessons.page import Page, table
 from warpladder._commands.lessons.work import (
@@ -16,6 +16,7 @@ from warpladder._commands.lessons.work import (
     variants_named,
 )
 from warpladder._results import Results
+from warpladder._system.errors import UnusableError
 from warpladder._views.wording import gain_text, number_text, setup_text, time_text
 
 
@@ -56,6 +57,29 @@ def summary(page: Page, *patterns: str, peers: str = "", gpu: str = "") -> str:
         return table(header, rows) + caption(results, brackets)
 
     return for_each_gpu(page, section, gpu)
+
+
+def stage_and_library(page: Page, *names: str) -> str:
+    """Each problem's last stage against the library, for each problem/type/shape."""
+    works = list(map(Work.parse, names))
+    for work in works:
+        if not described(work.problem).stages:
+            raise UnusableError(f"{work.problem} has no stage")
+
+    def section(results: Results) -> str | None:
+        rows = []
+        for work in works:
+            stage = described(work.problem).stages[-1]
+            if not (library := work.timing(results, LIBRARY)):
+                continue
+            timing = work.timing(results, stage.name)
+            times = (time_cell(work.row(results, one)) for one in (stage.name, LIBRARY, CUB, LIMIT))
+            ratio = gain_text(timing.median_s / library.median_s) if timing else "-"
+            rows.append([f"{stage.number}, {work.element_type}, {work.size}", *times, ratio])
+        header = ["stage and work", "stage", "library", "CUB", "limit", "stage over library"]
+        return table(header, rows) + caption(results) if rows else None
+
+    return for_each_gpu(page, section)
 
 
 def figure(page: Page, work: str, what: str, *, of: str = "", gpu: str = "") -> str:

@@ -12,7 +12,6 @@ from warpladder._sim.stages import Outcome, run_stage
 from warpladder._system import cmake
 from warpladder._system.errors import UnusableError
 
-MULTIPROCESSORS = 4
 _STEP_LIMIT = 10**8
 
 
@@ -52,32 +51,43 @@ def steps_of(launch: Launch) -> list[Step]:
     ]
 
 
+@dataclass(frozen=True)
+class Gpu:
+    """The simulated one."""
+
+    multiprocessors: int = 4
+    order: str = "forward"
+
+
+_USUAL = Gpu()
+
+
 class Simulation:
     def __init__(self) -> None:
-        self._outcomes: dict[tuple[str, int, int], Outcome] = {}
+        self._outcomes: dict[tuple[str, int, Gpu], Outcome] = {}
 
     @cached_property
     def _program(self) -> Path:
         return cmake.build("simulator", ["warpladder_verify"]) / "bin" / "warpladder_verify"
 
-    def outcome(self, stage: Stage, block: int = 0, sms: int = MULTIPROCESSORS) -> Outcome:
-        key = stage.name, block, sms
+    def outcome(self, stage: Stage, block: int = 0, gpu: Gpu = _USUAL) -> Outcome:
+        key = stage.name, block, gpu
         if key not in self._outcomes:
             # Every setting is given, so that none comes from the environment.
-            settings = Settings("forward", sms, _STEP_LIMIT, trace_block=block)
+            settings = Settings(gpu.order, gpu.multiprocessors, _STEP_LIMIT, trace_block=block)
             outcome = run_stage(self._program, "explain", stage, settings).outcomes[0]
             if outcome.status != "right" or outcome.findings:
                 raise UnusableError(f"{stage.name} fails; see warpladder explain {stage.number}")
             self._outcomes[key] = outcome
         return self._outcomes[key]
 
-    def main_launch(self, stage: Stage, block: int = 0, sms: int = MULTIPROCESSORS) -> Launch:
+    def main_launch(self, stage: Stage, block: int = 0, gpu: Gpu = _USUAL) -> Launch:
         """The first launch that has more than one thread."""
-        launches = self.outcome(stage, block, sms).launches
+        launches = self.outcome(stage, block, gpu).launches
         return next((one for one in launches if prod(one.grid + one.block) > 1), launches[0])
 
-    def blocks(self, stage: Stage, sms: int = MULTIPROCESSORS) -> int:
-        return prod(self.main_launch(stage, 0, sms).grid)
+    def blocks(self, stage: Stage, gpu: Gpu = _USUAL) -> int:
+        return prod(self.main_launch(stage, 0, gpu).grid)
 
-    def steps(self, stage: Stage, block: int = 0, sms: int = MULTIPROCESSORS) -> list[Step]:
-        return steps_of(self.main_launch(stage, block, sms))
+    def steps(self, stage: Stage, block: int = 0, gpu: Gpu = _USUAL) -> list[Step]:
+        return steps_of(self.main_launch(stage, block, gpu))

@@ -10,7 +10,7 @@ from warpladder._commands.lessons.svg import Canvas
 from warpladder._system.errors import UnusableError
 
 _DRAWINGS: tuple[Callable[..., None], ...] = (
-    *(warps.tree, warps.lanes, warps.steps, warps.shuffles),
+    *(warps.tree, warps.network, warps.lanes, warps.steps, warps.shuffles),
     *(requests.sectors, requests.banks, requests.matrix),
     *(grids.walk, grids.tiles, grids.traffic, grids.rounds),
 )

@@ -1,12 +1,13 @@
 """Pictures of whole launches: how blocks share the input, and how much each launch moves."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from warpladder._commands.lessons import svg
 from warpladder._commands.lessons.counts import check_name, tally
 from warpladder._commands.lessons.page import Page
-from warpladder._commands.lessons.simulation import Step
+from warpladder._commands.lessons.simulation import Gpu, Step
 from warpladder._commands.lessons.svg import LEFT, SPAN, Canvas
 from warpladder._results import elements_in
 from warpladder._sim.stages import Outcome
@@ -21,7 +22,9 @@ def _element_bytes(outcome: Outcome) -> int:
 def _stretches(trace: Sequence[Step]) -> list[tuple[int, int]]:
     """The runs of input bytes that a block reads, in the order that its first warp meets them."""
     loads = [step for step in trace if step.operation == "global_load"]
-    loads = [step for step in loads if step.memory == loads[0].memory]
+    # The input is what it reads most of.
+    most_read = Counter(step.memory for step in loads).most_common(1)
+    loads = [step for step in loads if step.memory == most_read[0][0]]
     runs: list[tuple[int, int]] = []
     for start, end in sorted({(at, at + step.width) for step in loads for at in step.offsets}):
         if runs and start <= runs[-1][1]:
@@ -31,10 +34,12 @@ def _stretches(trace: Sequence[Step]) -> list[tuple[int, int]]:
     return sorted(runs, key=lambda run: [run[0] <= at < run[1] for at in visits].index(True))
 
 
-def walk(canvas: Canvas, page: Page, *, elements: str = "", sms: str = "1") -> None:
+def walk(
+    canvas: Canvas, page: Page, *, elements: str = "", sms: str = "1", order: str = "forward"
+) -> None:
     """What each block reads of the input, on a GPU with few multiprocessors."""
-    stage = page.stage()
-    outcome = page.simulation.outcome(stage, sms=int(sms))
+    stage, gpu = page.stage(), Gpu(int(sms), order)
+    outcome = page.simulation.outcome(stage, 0, gpu)
     count = int(elements) if elements else elements_in(outcome.shape)
     size = count * _element_bytes(outcome)
     left, span = LEFT + 52, SPAN - 52
@@ -43,10 +48,10 @@ def walk(canvas: Canvas, page: Page, *, elements: str = "", sms: str = "1") -> N
     canvas.text(left + span, canvas.y, f"{count - 1:,}", svg.GREY, anchor="end")
     canvas.y += 6
     every = []
-    for block in range(page.simulation.blocks(stage, sms=int(sms))):
+    for block in range(page.simulation.blocks(stage, gpu)):
         canvas.text(LEFT, canvas.y + 12, f"block {block}", svg.GREY)
         canvas.box(left, canvas.y, span, 16, svg.IDLE)
-        trace = page.simulation.steps(stage, block, int(sms))
+        trace = page.simulation.steps(stage, block, gpu)
         for trip, (start, end) in enumerate(_stretches(trace), start=1):
             if end <= size:
                 x, width = left + span * start / size, span * (end - start) / size
@@ -74,13 +79,14 @@ class _Tile:
 
 
 def _tile(trace: Sequence[Step], columns: int, element_bytes: int) -> _Tile:
-    stores = [step for step in trace if step.operation == "global_store"]
+    ticket = next(step for step in trace if step.operation == "atomic")
+    stores = [s for s in trace if s.operation == "global_store" and s.memory != ticket.memory]
     first = min(min(step.offsets) for step in stores) // element_bytes
     last = max(max(step.offsets) + step.width for step in stores) // element_bytes - 1
     row, column = divmod(last, columns)
-    atomics = [(s.memory, at) for s in trace if s.operation == "atomic" for at in s.offsets]
-    # A block's first atomic takes its ticket.
-    slots = frozenset(place[1] for place in atomics if place != atomics[0])
+    # The totals are published in the same allocation as the ticket counter.
+    published = (step for step in trace if step.memory == ticket.memory and step != ticket)
+    slots = frozenset(offset for step in published for offset in step.offsets)
     return _Tile(divmod(first, columns), (row + 1, column + 1), slots)
 
 

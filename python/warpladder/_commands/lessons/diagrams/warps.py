@@ -82,6 +82,48 @@ def tree(canvas: Canvas, page: Page) -> None:
     canvas.note(f"Only the first {_TREE_WORDS} words are drawn. A barrier ends each level.")
 
 
+def network(canvas: Canvas, page: Page, *, row_words: str = "") -> None:
+    """A scan's additions among its first words, and what they make of an input of all ones.
+
+    If the kernel takes turns with rows of `row_words` words, those are laid over each other.
+    """
+    cell = SPAN / _TREE_WORDS
+    sums = [1] * _TREE_WORDS
+
+    def row() -> None:
+        for word, value in enumerate(sums):
+            fill = svg.PALE_BLUE if value == word + 1 else svg.PALE_ORANGE
+            canvas.box(LEFT + word * cell, canvas.y, cell, 18, fill, svg.PAPER)
+            canvas.text(LEFT + (word + 0.5) * cell, canvas.y + 13, value, anchor="middle")
+        canvas.y += 18
+
+    canvas.y += 16
+    for word in range(_TREE_WORDS):
+        canvas.text(LEFT + (word + 0.5) * cell, canvas.y, word, svg.GREY, size=10, anchor="middle")
+    canvas.y += 5
+    row()
+    levels = []
+    for phase in _phases(page.simulation.steps(page.stage())):
+        pairs = [one[1:] for one in _additions(phase)]
+        if row_words:
+            pairs = [(source % int(row_words), target % int(row_words)) for source, target in pairs]
+        if level := [pair for pair in pairs if max(pair) < _TREE_WORDS]:
+            levels.append(level)
+    for level in levels:
+        before = sums.copy()
+        for source, target in level:
+            x = LEFT + (target + 0.5) * cell
+            canvas.line((x, canvas.y), (x, canvas.y + 32), svg.BLUE, 1.3)
+            canvas.line((LEFT + (source + 0.5) * cell, canvas.y), (x, canvas.y + 24), svg.BLUE, 1.3)
+            canvas.dot(x, canvas.y + 24, 4, svg.BLUE)
+            sums[target] += before[source]
+        canvas.y += 32
+        row()
+    canvas.heading(f"{sum(map(len, levels))} additions in {len(levels)} steps")
+    canvas.legend({"finished": svg.PALE_BLUE, "not yet": svg.PALE_ORANGE, "addition": svg.BLUE})
+    canvas.note(f"Slots 0 to {_TREE_WORDS - 1} of a tile, when every element is 1.")
+
+
 def _runs(lanes: Sequence[int]) -> list[tuple[int, int]]:
     """Neighbouring lanes, as the first of them and their number."""
     groups = (list(group) for _, group in groupby(enumerate(lanes), lambda at: at[1] - at[0]))
