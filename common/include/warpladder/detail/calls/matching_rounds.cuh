@@ -31,9 +31,7 @@ class MatchingRounds {
     note(cudaMemsetAsync(kept, 0, count, stream_));
     clear(taken_, plan_.taken_words);
     decide_all({ids, id_count, kept, taken_}, count);
-    clear(scratch_, plan_.scratch_words() - 2 * plan_.capacity);
-    clear(carried_, longest_list_);
-    clear(bidders_, longest_list_);
+    clear(scratch_, plan_.scratch_words() - plan_.capacity + longest_list_);
     note(cudaStreamSynchronize(stream_));
     return status_;
   }
