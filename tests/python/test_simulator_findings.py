@@ -10,7 +10,7 @@ from warpladder._sim import stages
 from warpladder._sim.report import Place
 from warpladder._sim.running import Settings
 
-FILES = ["memory_faults.cu", "control_faults.cu", "order_faults.cu"]
+FILES = ["memory_faults.cu", "control_faults.cu", "order_faults.cu", "cluster_faults.cu"]
 ORDERS = ["forward", "reverse", "shuffled"]
 
 
@@ -53,10 +53,25 @@ def test_a_message_says_what_happened(case, words):
 
 
 @pytest.mark.parametrize("order", ORDERS[1:])
-@pytest.mark.parametrize("case", case_names("order_faults.cu"))
-def test_a_race_is_found_in_any_order_of_blocks(case, order):
-    result = run_case("order_faults.cu", case, order=order)
-    assert [(one.kind, one.place) for one in result.findings] == [marked("order_faults.cu", case)]
+@pytest.mark.parametrize(("file", "case"), [(f, case) for f in FILES[2:] for case in case_names(f)])
+def test_a_race_is_found_in_any_order_of_blocks(file, case, order):
+    result = run_case(file, case, order=order)
+    assert [(one.kind, one.place) for one in result.findings] == [marked(file, case)]
+
+
+@pytest.mark.parametrize(
+    ("case", "words"),
+    [
+        ("block_barrier_only", "no cluster.sync() between"),
+        ("relaxed_arrival", "no cluster.sync() between"),
+        ("owner_leaves", "may already have ended"),
+        ("owner_not_started", "in the block of rank 0, which may not have started"),
+        ("past_neighbours_array", "byte 128 of the shared variable `own`"),
+        ("some_threads_never_arrive", "thread 32 of block 0 never arrives"),
+    ],
+)
+def test_a_fault_in_a_cluster_says_what_happened(case, words):
+    assert words in run_case("cluster_faults.cu", case).findings[0].message
 
 
 @pytest.mark.parametrize("order", [*ORDERS, "together"])

@@ -1,9 +1,10 @@
 import pytest
 
 from simulated import case_names, run_case, toolchain
+from warpladder._sim.report import totals
 from warpladder._system.errors import UnusableError
 
-FILES = ["device_subset.cu", "half_subset.cu", "host_subset.cu"]
+FILES = ["device_subset.cu", "half_subset.cu", "host_subset.cu", "cluster_subset.cu"]
 
 
 @pytest.mark.parametrize(("file", "case"), [(f, case) for f in FILES for case in case_names(f)])
@@ -43,6 +44,23 @@ def test_a_construct_outside_the_subset_is_named(tmp_path, text, line, construct
         toolchain().build(source, tmp_path)
     assert f"outside.cu:{line}: " in str(refusal.value)
     assert construct in str(refusal.value)
+
+
+def test_ptx_for_newer_gpus_gives_way_to_the_plain_code_beside_it(tmp_path):
+    guarded = '#if __CUDA_ARCH__ >= 800\nasm volatile("trap;");\n#else\n*data = 1;\n#endif'
+    (tmp_path / "guarded.cu").write_text(in_kernel(guarded))
+    assert toolchain().build(tmp_path / "guarded.cu", tmp_path).is_file()
+
+
+def test_another_blocks_shared_memory_has_its_own_banks_and_is_traced_by_rank():
+    result = run_case("cluster_subset.cu", "atomics_reach_dynamic_shared_memory", trace_block=1)
+    (launch,) = result.launches
+    counts = totals([launch])
+    assert (launch.name, launch.cluster) == ("kernel", (4, 1, 1))
+    assert (counts["shared_atomic_requests"], counts["shared_atomic_wavefronts"]) == (4, 16)
+    assert (counts["atomics"], counts["atomic_collisions"], counts["barriers"]) == (128, 0, 8)
+    (step,) = (one for one in launch.trace["steps"] if one["operation"] == "atomic")
+    assert (step["ranks"][:5], step["offsets"][:5]) == ([0, None, 2, 3, 0], [0, 0, 0, 0, 4])
 
 
 def test_a_toolkit_header_is_named_inside_a_users_header(tmp_path):

@@ -29,10 +29,6 @@ bool made_by_same_thread(const History& history, unsigned kinds, const Touch& to
   return found;
 }
 
-const char* word_at(const Region& region, std::uintptr_t address) {
-  return region.data() + (address / kWordBytes * kWordBytes - region.base);
-}
-
 }  // namespace
 
 void Checker::start_block(uint3 index) {
@@ -51,7 +47,7 @@ void Checker::end_block() {
 }
 
 void Checker::sync_block() {
-  unwritten_shared_.report(ledger_.findings);
+  if (!ledger_.in_clusters) unwritten_shared_.report(ledger_.findings);
   clocks_.sync_block();
   barrier_ = clocks_.now(0).time;
   if (!flags_.empty()) flags_.clear();
@@ -59,30 +55,33 @@ void Checker::sync_block() {
 
 Checker::SharedWord& Checker::shared_word(std::uintptr_t address) {
   SharedWord& word = shared_[address];
-  if (word.barrier != barrier_) {
+  const std::uint32_t since = ledger_.in_clusters ? started_ : barrier_;
+  if (word.barrier != since) {
     if (word.barrier < started_) word.written = 0;
-    word.barrier = barrier_;
+    word.barrier = since;
     word.history.clear();
   }
   return word;
 }
 
-void Checker::check(unsigned thread, const Access& access, const Region& region) {
+void Checker::check(unsigned thread, const Access& access, const Target& target) {
   const bool strong = access.is_volatile || is_atomic(access.intent);
-  if (region.space != Space::kShared) clocks_.touches_global(thread);
-  if (strong && reads(access.intent)) receive(thread, access, region);
+  if (target.region.space != Space::kShared || ledger_.in_clusters) clocks_.touches_global(thread);
+  if (strong && reads(access.intent)) receive(thread, access, target);
   const std::uintptr_t end = access.address + access.bytes;
   for (std::uintptr_t at = access.address; at < end; at += kWordBytes - at % kWordBytes) {
     const std::size_t length = std::min(end - at, kWordBytes - at % kWordBytes);
     const auto bytes = static_cast<std::uint8_t>(((1U << length) - 1) << at % kWordBytes);
-    check_word(thread, access, region, at, bytes);
+    check_word(thread, access, target, at, bytes);
   }
-  if (strong && writes(access.intent)) send(thread, access, region);
+  if (strong && writes(access.intent)) send(thread, access, target);
 }
 
-void Checker::check_word(unsigned thread, const Access& access, const Region& region,
+void Checker::check_word(unsigned thread, const Access& access, const Target& target,
                          std::uintptr_t address, std::uint8_t bytes) {
-  SharedWord* shared = region.space == Space::kShared ? &shared_word(address) : nullptr;
+  const Region& region = target.region;
+  SharedWord* shared =
+      region.space == Space::kShared ? &target.owner.shared_word(address) : nullptr;
   History& history = shared != nullptr ? shared->history : ledger_.words[address];
   const Moment now = clocks_.now(thread);
 
@@ -115,7 +114,7 @@ void Checker::check_word(unsigned thread, const Access& access, const Region& re
       !touch.updates) {
     record().used_flags = true;
   }
-  find_race(access, touch, history, region, address);
+  find_race(access, touch, history, target, address);
 
   const Touch* oldest = history.oldest();
   if (shared == nullptr && oldest == nullptr) ledger_.reached_new_word = true;
@@ -128,14 +127,15 @@ void Checker::check_word(unsigned thread, const Access& access, const Region& re
 }
 
 void Checker::find_race(const Access& access, const Touch& touch, History& history,
-                        const Region& region, std::uintptr_t address) {
+                        const Target& target, std::uintptr_t address) {
+  const Region& region = target.region;
   const unsigned thread = touch.moment().thread;
   const bool volatile_load = access.is_volatile && access.intent == Intent::kRead;
-  const bool in_shared = region.space == Space::kShared;
+  const bool one_block = region.space == Space::kShared && !ledger_.in_clusters;
 
   bool raced = false;
   std::optional<bool> observed;
-  history.search(rivals(touch.kind, in_shared), [&](const Touch& other) {
+  history.search(rivals(touch.kind, one_block), [&](const Touch& other) {
     if ((other.bytes & touch.bytes) == 0) return false;
     if ((rivals(touch.kind, other.block == touch.block) & bit(other.kind)) == 0) return false;
     for (std::uint32_t lanes = other.lanes; lanes != 0; lanes &= lanes - 1) {
@@ -155,8 +155,9 @@ void Checker::find_race(const Access& access, const Touch& touch, History& histo
             made_by_same_thread(history, bit(Kind::kVolatileWrite), race.earlier);
       }
       if (!reads(access.intent) && is_write(other.kind)) {
-        Overwrite& overwrite = overwrites_.emplace_back(Overwrite{race, &history, {}});
-        std::memcpy(overwrite.before.data(), word_at(region, address), kWordBytes);
+        const char* word = target.bytes + (address / kWordBytes * kWordBytes - region.base);
+        Overwrite& overwrite = overwrites_.emplace_back(Overwrite{race, &history, word, {}});
+        std::memcpy(overwrite.before.data(), word, kWordBytes);
         return history.raced();  // a read may still race with it
       }
       report_race(race, ledger_);
@@ -184,8 +185,7 @@ bool Checker::has_observed(const History& history, const Touch& touch) const {
 }
 
 void Checker::compare_overwrites() {
-  for (const auto& [race, history, before] : overwrites_) {
-    const char* now = word_at(*race.region, race.address);
+  for (const auto& [race, history, now, before] : overwrites_) {
     const unsigned common = race.earlier.bytes & race.later.bytes;
     for (unsigned byte = 0; byte < kWordBytes; ++byte) {
       if ((common >> byte & 1) == 0 || now[byte] == before[byte]) continue;
@@ -216,27 +216,43 @@ void Checker::fence(unsigned thread, Ordering ordering) {
   note_release(thread, ordering.scope);
 }
 
-void Checker::receive(unsigned thread, const Access& access, const Region& region) {
+Knowledge Checker::release(unsigned thread) {
+  Knowledge past = clocks_.send(thread, true).in_device;
+  note_release(thread, Scope::kDevice);
+  return past;
+}
+
+/// Its key in the ledger, or 0 if no other block can hear of the access.
+std::uintptr_t Checker::flag_between_blocks(const Access& access, const Target& target) const {
+  if (access.ordering.scope == Scope::kBlock) return 0;
+  if (target.region.space != Space::kShared) return access.address;
+  const std::uintptr_t block = target.owner.clocks_.now(0).block;
+  return ledger_.in_clusters ? ~(block << 32 | access.address) : 0;
+}
+
+void Checker::receive(unsigned thread, const Access& access, const Target& target) {
   Message message;
-  if (const auto flag = flags_.find(access.address); flag != flags_.end()) {
+  if (const auto flag = flags_.find(access.address);
+      flag != flags_.end() && &target.owner == this) {
     message.in_block = flag->second;
   }
-  if (region.space != Space::kShared && access.ordering.scope == Scope::kDevice) {
-    const auto flag = ledger_.flags.find(access.address);
+  if (const std::uintptr_t key = flag_between_blocks(access, target); key != 0) {
+    const auto flag = ledger_.flags.find(key);
     if (flag != ledger_.flags.end()) message.in_device = flag->second.carried;
   }
   clocks_.receive(thread, message, access.ordering.acquires);
 }
 
-void Checker::send(unsigned thread, const Access& access, const Region& region) {
+void Checker::send(unsigned thread, const Access& access, const Target& target) {
   const Message message = clocks_.send(thread, access.ordering.releases);
   if (access.ordering.releases) note_release(thread, access.ordering.scope);
-  if (!message.in_block.empty()) flags_[access.address].add(message.in_block);
-  if (region.space == Space::kShared || access.ordering.scope == Scope::kBlock) return;
-  if (message.in_device.empty() && ledger_.flags.count(access.address) == 0) return;
+  if (!message.in_block.empty() && &target.owner == this)
+    flags_[access.address].add(message.in_block);
+  const std::uintptr_t key = flag_between_blocks(access, target);
+  if (key == 0 || (message.in_device.empty() && ledger_.flags.count(key) == 0)) return;
 
   // An update passes on what the location carried. A store does so only for its own thread.
-  Flag& flag = ledger_.flags[access.address];
+  Flag& flag = ledger_.flags[key];
   const Moment now = clocks_.now(thread);
   const bool same_writer = flag.writer.block == now.block && flag.writer.thread == thread;
   if (access.intent != Intent::kAtomicUpdate && !same_writer) flag.carried = {};

@@ -18,9 +18,17 @@ class Checker {
 
   void start_block(uint3 index);
   void end_block();
+  /// Call once all the blocks of its cluster have ended.
+  void end_cluster() { unwritten_shared_.report(ledger_.findings); }
 
   /// Call before the access happens.
-  void check(unsigned thread, const Access& access, const Region& region);
+  void check(unsigned thread, const Access& access, const Region& region) {
+    check(thread, access, {region, *this, region.data()});
+  }
+  /// The same, in the shared memory of `owner`'s block. The access has the variable's own address.
+  void check_visit(unsigned thread, const Access& access, const Region& window, Checker& owner) {
+    check(thread, access, {*window.home, owner, window.data()});
+  }
   /// Call once checked writes have happened: two writes of the same value are no race.
   void settle_writes() {
     if (!overwrites_.empty()) compare_overwrites();
@@ -29,10 +37,21 @@ class Checker {
   void fence(unsigned thread, Ordering ordering);
   void sync_warp(unsigned warp, std::uint32_t lanes) { clocks_.sync_warp(warp, lanes); }
   void sync_block();
+  /// The two halves of the cluster's barrier.
+  Knowledge release(unsigned thread);
+  void acquire(unsigned thread, const Knowledge& released) {
+    clocks_.receive(thread, {{}, released}, true);
+  }
 
  private:
+  struct Target {
+    const Region& region;
+    Checker& owner;     ///< of shared memory
+    const char* bytes;  ///< where the region's contents are just now
+  };
+
   struct SharedWord {
-    History history;  ///< since the last barrier
+    History history;  ///< since the last barrier that orders all who can reach it
     std::uint32_t barrier = 0;
     std::uint8_t written = 0;  ///< since the block started
   };
@@ -40,19 +59,23 @@ class Checker {
   struct Overwrite {
     Race race;
     History* history;
+    const char* word;
     std::array<char, kWordBytes> before;
   };
 
   BlockRecord& record() { return ledger_.blocks[clocks_.now(0).block]; }
   SharedWord& shared_word(std::uintptr_t address);
-  void check_word(unsigned thread, const Access& access, const Region& region,
+  void check(unsigned thread, const Access& access, const Target& target);
+  void check_word(unsigned thread, const Access& access, const Target& target,
                   std::uintptr_t address, std::uint8_t bytes);
-  void find_race(const Access& access, const Touch& touch, History& history, const Region& region,
+  void find_race(const Access& access, const Touch& touch, History& history, const Target& target,
                  std::uintptr_t address);
   [[nodiscard]] bool has_observed(const History& history, const Touch& touch) const;
   void compare_overwrites();
-  void receive(unsigned thread, const Access& access, const Region& region);
-  void send(unsigned thread, const Access& access, const Region& region);
+  [[nodiscard]] std::uintptr_t flag_between_blocks(const Access& access,
+                                                   const Target& target) const;
+  void receive(unsigned thread, const Access& access, const Target& target);
+  void send(unsigned thread, const Access& access, const Target& target);
   void note_release(unsigned thread, Scope scope);
 
   Ledger& ledger_;

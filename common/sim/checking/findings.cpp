@@ -55,6 +55,29 @@ const Fault kInvalidLaunch{
 const Fault kTooMuchShared{
     "invalid_launch", cudaErrorInvalidConfiguration,
     "Use a smaller tile, or an extern __shared__ array with cudaFuncSetAttribute."};
+const Fault kInvalidCluster{
+    "invalid_launch", cudaErrorInvalidClusterSize,
+    "The grid is counted in blocks, and each of its sides must be a multiple of the cluster's. "
+    "More "
+    "than 8 blocks to a cluster need cudaFuncAttributeNonPortableClusterSizeAllowed."};
+const Fault kOutsideCluster{
+    "out_of_bounds", cudaErrorIllegalAddress,
+    "Give map_shared_rank the address of one of this block's own __shared__ variables, and a rank "
+    "below cluster.num_blocks(). A launch with no cluster size has one block to a cluster."};
+const Fault kNotStarted{
+    "shared_race", cudaErrorLaunchFailure,
+    "The blocks of a cluster do not start at the same moment. Call cluster.sync() before the first "
+    "access to another block's shared memory.",
+    2};
+const Fault kAlreadyGone{
+    "shared_race", cudaErrorLaunchFailure,
+    "A block's shared memory is given away when the block ends. Call cluster.sync() after the last "
+    "access to another block's, so that no block leaves before that.",
+    1};
+const Fault kSplitCluster{
+    "divergent_barrier", cudaErrorLaunchFailure,
+    "Every thread of the cluster that has not returned must call cluster.sync(), or arrive and "
+    "then wait. Move it out of the branch."};
 const Fault kEndlessLoop{
     "never_ends", cudaErrorLaunchTimeout,
     "Check that the loop's condition can become false; an unsigned counter is never below zero. "

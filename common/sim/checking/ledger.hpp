@@ -31,6 +31,7 @@ struct Flag {
 struct Ledger {
   dim3 block_size;
   Findings& findings;
+  bool in_clusters;  ///< so other blocks can reach a block's shared memory
   std::vector<BlockRecord> blocks = {};
   WordTable<History> words = {};
   std::unordered_map<std::uintptr_t, Flag> flags = {};

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <iterator>
+#include <new>
 #include <optional>
 #include <utility>
 
@@ -92,6 +93,23 @@ void* MemoryMap::allocate(std::size_t bytes, bool device_only) {
   if (device_only) region.written = static_cast<std::uint8_t*>(std::calloc(bytes / 8 + 1, 1));
   allocated_bytes_ += bytes;
   return memory;
+}
+
+const Region& MemoryMap::open_window(const Region& variable, Block& owner) {
+  void* mapping = mmap(nullptr, variable.bytes + 2 * kVariableSpacing, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) throw std::bad_alloc();
+  Region window = variable;
+  window.base = address_of(mapping) + kVariableSpacing;
+  window.home = &variable;
+  window.owner = &owner;
+  return regions_[window.base] = window;
+}
+
+void MemoryMap::close_window(const Region& window) {
+  munmap(window.data() - kVariableSpacing, window.bytes + 2 * kVariableSpacing);
+  recent_.fill(nullptr);
+  regions_.erase(std::uintptr_t{window.base});
 }
 
 void MemoryMap::mark_written(const void* to, std::size_t bytes, const void* from) {

@@ -10,6 +10,8 @@
 
 namespace warpladder_sim {
 
+class Block;
+
 enum class Space { kGlobal, kShared, kConstant };
 
 struct Region {
@@ -21,6 +23,9 @@ struct Region {
   bool freed = false;
   /// A bit for each byte that has been written. Null where the host could write unseen.
   std::uint8_t* written = nullptr;
+  /// For a window: the shared variable that it shows, and the block whose copy that is.
+  const Region* home = nullptr;
+  Block* owner = nullptr;
 
   [[nodiscard]] char* data() const {
     return reinterpret_cast<char*>(base);  // NOLINT(performance-no-int-to-ptr)
@@ -56,6 +61,10 @@ class MemoryMap {
 
   /// While device-only memory is hidden, touching it crashes, as it does in a GPU's host program.
   void hide_device_memory(bool hidden);
+
+  /// A shared variable has one address, so other blocks see a block's copy of it at another.
+  const Region& open_window(const Region& variable, Block& owner);
+  void close_window(const Region& window);
 
   void resize_dynamic_shared(std::size_t bytes);
   static bool is_dynamic_shared(const Region& region);

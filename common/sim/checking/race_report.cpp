@@ -28,6 +28,10 @@ const Cause& cause_of(const Race& race, const Ledger& ledger) {
       2, ", and nothing orders the two",
       "Blocks run in any order, and __syncthreads() does not reach between them. Write to a "
       "second array, give each block its own elements, or split the kernel into two launches."};
+  static const Cause kInCluster{
+      3, ", with no cluster.sync() between them",
+      "Put a cluster.sync() between the two accesses, where every thread reaches it. "
+      "__syncthreads() orders the threads of one block only."};
   static const Cause kNoRelease{
       3, ", and no fence orders the two",
       "A flag or a counter can arrive ahead of the data that it announces. Write the data, call "
@@ -68,6 +72,7 @@ const Cause& cause_of(const Race& race, const Ledger& ledger) {
   const bool flagged = sender.used_flags && ledger.blocks[later.block].used_flags;
   const unsigned narrow = bit(Kind::kBlockRead) | bit(Kind::kBlockWrite);
   if (((bit(earlier.kind) | bit(later.kind)) & narrow) != 0) return kNarrowScope;
+  if (race.region->space == Space::kShared) return kInCluster;
   if (!flagged) return earlier.updates && later.updates ? kLostUpdate : kBetweenBlocks;
   const bool fenced_later = sender.released > earlier.time;
   if (!fenced_later && sender.block_fence > earlier.time) return kNarrowScope;

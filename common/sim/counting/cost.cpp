@@ -55,7 +55,7 @@ unsigned lanes_per_wavefront(const Request& request) {
 
 /// Each group of lanes takes as many wavefronts as its busiest bank has different words. Aligned
 /// wide accesses that share one bank share them all, so their first words decide.
-Cost wavefronts(const Request& request) {
+Cost wavefronts_in_one_block(const Request& request) {
   const unsigned group = lanes_per_wavefront(request);
   Cost cost;
   for (unsigned first = 0; first < kLanes; first += group) {
@@ -68,6 +68,21 @@ Cost wavefronts(const Request& request) {
     }
     cost.total += busiest;
     cost.wasted += busiest - 1;
+  }
+  return cost;
+}
+
+/// Each block has banks of its own.
+Cost wavefronts(Request request) {
+  Cost cost;
+  for (std::uint32_t left = request.active; left != 0; left &= ~request.active) {
+    const int rank = rank_in(request.values[__builtin_ctz(left)]);
+    request.active = 0;
+    for_each_lane(left, [&](unsigned lane) {
+      if (rank_in(request.values[lane]) == rank) request.active |= 1U << lane;
+    });
+    const Cost part = wavefronts_in_one_block(request);
+    cost = {cost.total + part.total, cost.wasted + part.wasted};
   }
   return cost;
 }
@@ -97,6 +112,8 @@ Cost cost_of(const Request& request) {
       return wavefronts(request);
     case Operation::kAtomic:
       return collisions(request);
+    case Operation::kSharedAtomic:
+      return {wavefronts(request).total, collisions(request).wasted};
     case Operation::kBranch:
       return divergence(request);
     default:

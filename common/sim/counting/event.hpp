@@ -19,6 +19,7 @@ enum class Operation : std::uint8_t {
   kGlobalStore,
   kSharedStore,
   kAtomic,
+  kSharedAtomic,
   kShuffle,
   kVote,
   kWarpBarrier,
@@ -28,6 +29,22 @@ enum class Operation : std::uint8_t {
   kLoop,
 };
 inline constexpr std::size_t kOperations = static_cast<std::size_t>(Operation::kLoop) + 1;
+
+inline bool is_on_shared(Operation operation) {
+  return operation == Operation::kSharedLoad || operation == Operation::kSharedStore ||
+         operation == Operation::kSharedAtomic;
+}
+
+/// Shared variables lie at low addresses, so a logged one has room to say whose copy is meant.
+inline constexpr unsigned kRankShift = 40;
+inline std::uint64_t in_other_block(std::uint64_t address, unsigned rank) {
+  return address | std::uint64_t{rank + 1} << kRankShift;
+}
+/// -1 for the thread's own block.
+inline int rank_in(std::uint64_t logged) { return static_cast<int>(logged >> kRankShift) - 1; }
+inline std::uint64_t address_in(std::uint64_t logged) {
+  return logged % (std::uint64_t{1} << kRankShift);
+}
 
 /// One step of one thread. It is two whole words, because a step is logged with just two stores.
 class Event {

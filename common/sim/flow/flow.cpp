@@ -17,6 +17,12 @@ Tag* on_stack(Thread& thread, std::uintptr_t address) {
   return &stack[below_top];
 }
 
+/// Through a window, it is that of another block of the cluster.
+Tag& in_shared(Thread& thread, const Region& region, std::uintptr_t byte) {
+  if (region.owner == nullptr) return thread.block->flow().shared[byte][byte % 4];
+  return region.owner->flow().shared[byte - region.base + region.home->base][byte % 4];
+}
+
 Tag load_global(Thread& thread, std::uintptr_t address) {
   LaunchFlow& flow = thread.launch->flow;
   BlockFlow& block = thread.block->flow();
@@ -46,7 +52,7 @@ Tag load_tag(Thread& thread, std::uintptr_t address, std::size_t bytes) {
   for (std::size_t at = 0; at < bytes; ++at) {
     const std::uintptr_t byte = address + at;
     if (region->space == Space::kShared) {
-      tags[at] = thread.block->flow().shared[byte][byte % 4];
+      tags[at] = in_shared(thread, *region, byte);
     } else {
       tags[at] = at == 0 || byte % 4 == 0 ? load_global(thread, byte) : tags[at - 1];
     }
@@ -67,7 +73,7 @@ void store_tag(Thread& thread, std::uintptr_t address, std::size_t bytes, Tag ta
   for (std::size_t at = 0; at < bytes; ++at) {
     const std::uintptr_t byte = address + at;
     if (region->space == Space::kShared) {
-      block.shared[byte][byte % 4] = byte_of(tag, at);
+      in_shared(thread, *region, byte) = byte_of(tag, at);
     } else if (at == 0 || byte % 4 == 0) {
       thread.launch->flow.global[byte] = {byte_of(tag, at), block.number};
     }

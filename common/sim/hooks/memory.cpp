@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "runtime/settings.hpp"
-#include "scheduling/block.hpp"
+#include "scheduling/cluster.hpp"
 
 namespace warpladder_sim {
 namespace {
@@ -16,7 +16,8 @@ Operation operation_for(Intent intent, Space space) {
     if (space == Space::kConstant) return Operation::kConstantLoad;
     return space == Space::kShared ? Operation::kSharedLoad : Operation::kGlobalLoad;
   }
-  if (intent != Intent::kWrite) return Operation::kAtomic;
+  if (is_atomic(intent))
+    return space == Space::kShared ? Operation::kSharedAtomic : Operation::kAtomic;
   return space == Space::kShared ? Operation::kSharedStore : Operation::kGlobalStore;
 }
 
@@ -35,6 +36,27 @@ bool is_free_to_read(const Thread& thread, std::uintptr_t address) {
          is_built_in_index(address) || MemoryMap::is_read_only_data(address);
 }
 
+/// Through a window, into another block of the cluster. It is checked at the variable's own
+/// address.
+void observe_visit(Thread& thread, Access access, const Region& window, std::size_t width) {
+  Block& owner = *window.owner;
+  if (&owner == thread.block || &owner.cluster() != &thread.block->cluster()) {
+    thread.stop(kUnsupported, access.site,
+                "uses a pointer that another block got from map_shared_rank, which is outside the "
+                "simulator's subset of CUDA");
+  }
+  const Region& variable = *window.home;
+  access.address += variable.base - window.base;
+  owner.cluster().visit(thread, owner, access, variable);
+  if (thread.launch->checking) {
+    thread.block->checker().check_visit(thread.rank, access, window, owner.checker());
+  }
+  for (std::size_t offset = 0; offset < access.bytes; offset += width) {
+    thread.record(operation_for(access.intent, Space::kShared), access.site,
+                  in_other_block(access.address + offset, owner.rank()), width);
+  }
+}
+
 /// Checks an access, and logs it as pieces of `width` bytes.
 void observe(Thread& thread, const Access& access, std::size_t width) {
   if (access.intent == Intent::kRead && is_free_to_read(thread, access.address)) return;
@@ -44,6 +66,7 @@ void observe(Thread& thread, const Access& access, std::size_t width) {
     thread.stop(misaligned_access({access.address, width, access.intent, access.site}, *region,
                                   thread.name()));
   }
+  if (region->owner != nullptr) return observe_visit(thread, access, *region, width);
   if (region->space == Space::kShared) thread.block->uses_shared(*region, access.site);
   if (thread.launch->checking && region->space != Space::kConstant) {
     thread.block->checker().check(thread.rank, access, *region);

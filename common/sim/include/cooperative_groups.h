@@ -1,4 +1,4 @@
-// The block and its warp tiles, in terms of the barrier and warp operations.
+// The cluster, the block and its warp tiles, in terms of the barriers and warp operations.
 #pragma once
 
 #include "cuda_runtime.h"
@@ -87,6 +87,36 @@ class thread_block_tile : public thread_group {
   unsigned count_;
 };
 
+class cluster_group {
+ public:
+  struct arrival_token {};
+
+  static arrival_token barrier_arrive() {
+    __cluster_barrier_arrive();
+    return {};
+  }
+  static void barrier_wait(arrival_token /*token*/ = {}) { __cluster_barrier_wait(); }
+  static void sync() { barrier_wait(barrier_arrive()); }
+
+  template <typename T>
+  static T* map_shared_rank(T* variable, int rank) {
+    return static_cast<T*>(
+        __cluster_map_shared_rank(const_cast<std::remove_cv_t<T>*>(variable), rank));
+  }
+
+  static unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static dim3 dim_blocks() { return __clusterDim(); }
+  static unsigned num_threads() { return num_blocks() * thread_block().size(); }
+  static unsigned size() { return num_threads(); }
+  static unsigned thread_rank() {
+    return block_rank() * thread_block().size() + thread_block().thread_rank();
+  }
+};
+
+inline cluster_group this_cluster() { return {}; }
+inline void sync(const cluster_group& /*group*/) { cluster_group::sync(); }
 inline thread_block this_thread_block() { return {}; }
 inline void sync(const thread_group& group) { group.sync(); }
 

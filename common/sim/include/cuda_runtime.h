@@ -27,6 +27,7 @@
 
 #include "warpladder_sim/atomics.h"
 #include "warpladder_sim/builtins.h"
+#include "warpladder_sim/cluster.h"
 #include "warpladder_sim/intrinsics.h"
 #include "warpladder_sim/launch.h"
 #include "warpladder_sim/maths.h"

@@ -16,6 +16,8 @@ namespace {
 
 constexpr cudaDeviceProp kDevice;
 std::size_t dynamic_shared_limit = kDevice.sharedMemPerBlock;
+constexpr unsigned kPortableCluster = 8;
+unsigned cluster_limit = kPortableCluster;
 
 std::string check_size(const std::string& what, dim3 size, const int (&most)[3]) {
   const unsigned sides[] = {size.x, size.y, size.z};
@@ -44,17 +46,55 @@ std::string why_invalid(const Shape& shape) {
   return "";
 }
 
+std::string why_cluster_is_invalid(const Shape& shape) {
+  const auto [x, y, z] = shape.cluster;
+  const std::string blocks = std::to_string(volume(shape.cluster));
+  if (volume(shape.cluster) == 0 || volume(shape.cluster) > cluster_limit) {
+    return "a cluster has " + blocks + " blocks, and may have 1 to " +
+           std::to_string(cluster_limit);
+  }
+  if (shape.grid.x % x == 0 && shape.grid.y % y == 0 && shape.grid.z % z == 0) return "";
+  return "a grid of " + std::to_string(volume(shape.grid)) +
+         " blocks does not divide into clusters of " + blocks;
+}
+
+/// False if the launch is refused.
+bool is_valid(Launch& launch, const Location& location) {
+  const LaunchRequest& request = launch.request;
+  const auto refuse = [&](const Fault& fault, const std::string& why) {
+    if (why.empty() || launch.stopped()) return;
+    launch.stop({&fault, location, "invalid launch of " + std::string(request.name) + ": " + why});
+  };
+  refuse(kInvalidLaunch, why_invalid(request.shape));
+  refuse(kInvalidCluster, why_cluster_is_invalid(request.shape));
+  return !launch.stopped();
+}
+
+void run_valid(Launch& launch, const Location& location) {
+  const CrashGuard guard;
+  run_grid(launch);
+  if (!told_to_end()) return;
+  constexpr std::uint64_t kStepsOfAStall = 2'000'000;
+  launch.stop(
+      {launch.steps < kStepsOfAStall ? &kOutOfTime : &kEndlessLoop, location,
+       "the program was stopped during this launch of " + std::string(launch.request.name)});
+}
+
 }  // namespace
 
-cudaError_t allow_dynamic_shared(int bytes) {
+cudaError_t set_kernel_attribute(cudaFuncAttribute attribute, int value) {
   const auto lock = lock_device();
-  const auto wanted = static_cast<std::size_t>(bytes);
+  if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed && value != 0) {
+    cluster_limit = kMostClusterBlocks;
+  }
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
+  const auto wanted = static_cast<std::size_t>(value);
   if (wanted > kDevice.sharedMemPerBlockOptin) return fail(cudaErrorInvalidValue);
   dynamic_shared_limit = std::max(dynamic_shared_limit, wanted);
   return cudaSuccess;
 }
 
-void run_launch(const LaunchRequest& request) {
+cudaError_t run_launch(const LaunchRequest& request) {
   const Location location{std::filesystem::path(request.file).lexically_normal(), request.line};
   if (running != nullptr) {
     running->stop({&kUnsupported,
@@ -66,24 +106,23 @@ void run_launch(const LaunchRequest& request) {
 
   const DeviceAtWork at_work;
   const LaunchInProgress in_progress;
-  Launch launch{request, settings().counting, settings().races};
-  if (const std::string why = why_invalid(request.shape); !why.empty()) {
-    launch.stop(
-        {&kInvalidLaunch, location, "invalid launch of " + std::string(request.name) + ": " + why});
-    fail(launch.status);
-  } else {
-    const CrashGuard guard;
-    run_grid(launch);
-    if (told_to_end()) {
-      constexpr std::uint64_t kStepsOfAStall = 2'000'000;
-      launch.stop({launch.steps < kStepsOfAStall ? &kOutOfTime : &kEndlessLoop, location,
-                   "the program was stopped during this launch of " + std::string(request.name)});
+  for (LaunchRequest attempt = request;;) {
+    Launch launch{attempt, settings().counting, settings().races};
+    if (!is_valid(launch, location)) {
+      report(launch);
+      return fail(launch.status);
+    }
+    run_valid(launch, location);
+    if (launch.declared_cluster) {  // its first thread stopped at its first statement to say so
+      attempt.shape.cluster = *launch.declared_cluster;
+      continue;
     }
     // With no report for anyone to read, even a finding that stops nothing must fail the program.
     const bool unread = settings().report.empty() && !launch.findings.all().empty();
     fail_later(!launch.stopped() && unread ? cudaErrorLaunchFailure : launch.status);
+    report(launch);
+    return cudaSuccess;
   }
-  report(launch);
 }
 
 }  // namespace warpladder_sim

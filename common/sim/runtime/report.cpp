@@ -32,6 +32,7 @@ constexpr std::array<Names, kOperations> kNames{{
     {"shared_store", "shared_store_requests", "shared_store_lanes", "shared_store_wavefronts",
      "shared_store_bank_conflicts"},
     {"atomic", "atomic_requests", "atomics", nullptr, "atomic_collisions"},
+    {"atomic", "atomic_requests", "atomics", "shared_atomic_wavefronts", "atomic_collisions"},
     {"shuffle", "shuffles", nullptr},
     {"vote", "votes", nullptr},
     {"warp_barrier", "warp_barriers", nullptr},
@@ -65,7 +66,9 @@ Json describe_lines(const Counts& counts) {
   for (const auto& [location, tallies] : counts.by_line()) {
     Json& line = lines.emplace_back(describe(location));
     const auto put = [&](const char* name, std::uint64_t value) {
-      if (name != nullptr && value != 0) line["counts"][name] = value;
+      if (name == nullptr || value == 0) return;
+      Json& count = line["counts"][name];
+      count = (count.is_null() ? 0 : count.get<std::uint64_t>()) + value;
     };
     for (std::size_t index = 0; index < kOperations; ++index) {
       put(kNames[index].requests, tallies[index].requests);
@@ -73,6 +76,9 @@ Json describe_lines(const Counts& counts) {
       put(kNames[index].cost, tallies[index].cost);
       put(kNames[index].wasted, tallies[index].wasted);
     }
+    const Tally& in_shared = tallies[static_cast<std::size_t>(Operation::kSharedAtomic)];
+    put("shared_atomic_requests", in_shared.requests);
+    put("shared_atomics", in_shared.lanes);
   }
   return lines;
 }
@@ -81,7 +87,7 @@ Json describe_lines(const Counts& counts) {
 class TraceWriter {
  public:
   Json describe_step(const TracedRequest& traced) {
-    const Request& request = traced.request;
+    Request request = traced.request;
     const Operation operation = request.first.operation();
     Json step{{"warp", traced.warp},
               {"phase", traced.phase},
@@ -96,9 +102,11 @@ class TraceWriter {
     };
     if (operation == Operation::kBranch) put_values("outcomes", 0);
     if (operation == Operation::kShuffle) put_values("sources", 0);
-    if (operation > Operation::kAtomic) return step;
+    if (operation > Operation::kSharedAtomic) return step;
 
-    const Region& region = *memory_map().find(request.first.value(), request.first.bytes());
+    if (is_on_shared(operation)) move_ranks_to(step, request);
+    const std::uint64_t first = request.values[__builtin_ctz(request.active)];
+    const Region& region = *memory_map().find(first, request.first.bytes());
     step["memory"] = name_of(region);
     step["bytes"] = request.first.bytes();
     put_values("offsets", region.base);
@@ -109,6 +117,18 @@ class TraceWriter {
   }
 
  private:
+  static void move_ranks_to(Json& step, Request& request) {
+    Json ranks;
+    bool any = false;
+    for_each_lane(request.active, [&](unsigned lane) {
+      const int rank = rank_in(request.values[lane]);
+      ranks.push_back(rank < 0 ? Json() : Json(rank));
+      any = any || rank >= 0;
+      request.values[lane] = address_in(request.values[lane]);
+    });
+    if (any) step["ranks"] = ranks;
+  }
+
   std::string name_of(const Region& region) {
     if (!region.name.empty()) return region.name;
     const auto entry = allocations_.try_emplace(region.base, allocations_.size()).first;
@@ -139,11 +159,9 @@ void report(const Launch& launch) {
   Json record{{"findings", Json::array()}};
   for (const Finding& finding : launch.findings.all())
     record["findings"].push_back(describe(finding));
-  record["launch"] = {{"name", launch.request.name},
-                      {"grid", triple(shape.grid)},
-                      {"block", triple(shape.block)},
-                      {"finished", !launch.stopped()},
-                      {"lines", describe_lines(launch.counts)}};
+  record["launch"] = {{"name", launch.request.name},   {"grid", triple(shape.grid)},
+                      {"block", triple(shape.block)},  {"cluster", triple(shape.cluster)},
+                      {"finished", !launch.stopped()}, {"lines", describe_lines(launch.counts)}};
   const LaunchFlow& flow = launch.flow;
   record["launch"]["flow"] = {{"depth", flow.depth},
                               {"depth_in_a_block", flow.depth_in_a_block},

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "runtime/settings.hpp"
+#include "scheduling/cluster.hpp"
 
 namespace warpladder_sim {
 
-Block::Block(Launch& launch) : launch_(launch), checker_(launch.ledger) {
+Block::Block(Launch& launch, Cluster& cluster, unsigned rank_in_cluster)
+    : launch_(launch), cluster_(cluster), rank_(rank_in_cluster), checker_(launch.ledger) {
   const dim3 size = launch.request.shape.block;
   for (unsigned rank = 0; rank < volume(size); ++rank) {
     Thread& thread = *threads_.emplace_back(take_thread());
@@ -23,8 +25,10 @@ Block::~Block() {
   for (std::unique_ptr<Thread>& thread : threads_) return_thread(std::move(thread));
 }
 
-void Block::start(std::uint64_t number) {
-  index_ = unravel(number, launch_.request.shape.grid);
+void Block::start(uint3 index) {
+  const dim3 grid = launch_.request.shape.grid;
+  const std::uint64_t number = (std::uint64_t{index.z} * grid.y + index.y) * grid.x + index.x;
+  index_ = index;
   idle_ = false;
   checker_.start_block(index_);
   flow_.number = ++launch_.flow.blocks;
@@ -33,20 +37,43 @@ void Block::start(std::uint64_t number) {
   for (const std::unique_ptr<Thread>& thread : threads_) {
     thread->state = State::kReady;
     thread->context = 0;
+    thread->cluster_arrivals = thread->cluster_waits = 0;
     thread->log.closed = false;
   }
 }
 
-void Block::advance() {
+bool Block::advance() {
   warpladder_sim_block_index = index_;
+  const std::uint64_t turns_before = launch_.turns;
   bool can_run = false;
   for (Warp& warp : warps_) {
-    if (launch_.stopped()) return;
+    if (launch_.stopped()) return true;
     can_run = warp.advance() || can_run;
   }
-  if (can_run) return;
+  if (can_run) return true;
+  const auto at_cluster = [](const auto& one) { return one->state == State::kAtClusterBarrier; };
+  if (std::any_of(threads_.begin(), threads_.end(), at_cluster)) {
+    return release_from_cluster_barrier() || turns_before != launch_.turns;
+  }
   for (Warp& warp : warps_) warp.check_not_stuck();
   if (!launch_.stopped()) open_barrier();
+  return true;
+}
+
+bool Block::release_from_cluster_barrier() {
+  bool any = false;
+  for (const std::unique_ptr<Thread>& thread : threads_) {
+    if (thread->state != State::kAtClusterBarrier || !cluster_.may_pass(*thread)) continue;
+    thread->state = State::kReady;
+    any = true;
+  }
+  return any;
+}
+
+std::uint32_t Block::cluster_waits() const {
+  std::uint32_t most = 0;
+  for (const auto& thread : threads_) most = std::max(most, thread->cluster_waits);
+  return most;
 }
 
 /// Every thread is now at a barrier or done.
@@ -86,26 +113,13 @@ void Block::report_divergence(const Thread& waiting, const Thread& other) {
 
 void Block::add_shared(const Region& region, Site site) {
   last_used_ = &region;
-  if (!saved_.try_emplace(&region).second || MemoryMap::is_dynamic_shared(region)) return;
+  if (!copies_.add(region) || MemoryMap::is_dynamic_shared(region)) return;
   constexpr std::size_t kMost = cudaDeviceProp{}.sharedMemPerBlock;
   static_bytes_ += region.bytes;
   if (static_bytes_ <= kMost) return;
   running->stop(kTooMuchShared, site,
                 "uses " + region.describe() + ", but a block's __shared__ variables may have " +
                     std::to_string(kMost) + " bytes in all");
-}
-
-void Block::swap_out() {
-  if (idle_) return;
-  for (auto& [region, bytes] : saved_) {
-    bytes.assign(region->data(), region->data() + region->bytes);
-  }
-}
-
-void Block::swap_in() {
-  for (const auto& [region, bytes] : saved_) {
-    std::copy(bytes.begin(), bytes.end(), region->data());
-  }
 }
 
 }  // namespace warpladder_sim

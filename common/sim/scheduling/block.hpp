@@ -1,49 +1,62 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <vector>
 
 #include "checking/checker.hpp"
+#include "scheduling/shared_copies.hpp"
 #include "scheduling/warp.hpp"
 
 namespace warpladder_sim {
 
+class Cluster;
+
 /// A place for one resident block. It runs one block of the grid after another.
 class Block {
  public:
-  explicit Block(Launch& launch);
+  Block(Launch& launch, Cluster& cluster, unsigned rank);
   ~Block();
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
-  void start(std::uint64_t number);
-  /// Gives each warp some turns, and opens the barrier if all threads have reached it.
-  void advance();
+  void start(uint3 index);
+  /// Gives each warp some turns, and opens the barrier if all threads have reached it. False if
+  /// they are held up by the cluster's barrier.
+  bool advance();
 
   [[nodiscard]] bool idle() const { return idle_; }
   [[nodiscard]] uint3 index() const { return index_; }
+  [[nodiscard]] Cluster& cluster() const { return cluster_; }
+  [[nodiscard]] unsigned rank() const { return rank_; }
+  [[nodiscard]] const std::vector<std::unique_ptr<Thread>>& threads() const { return threads_; }
+  /// The most of the cluster's barriers that one of its threads has passed.
+  [[nodiscard]] std::uint32_t cluster_waits() const;
   Checker& checker() { return checker_; }
   BlockFlow& flow() { return flow_; }
 
-  /// A shared variable has one address, so resident blocks swap their contents in and out.
   void uses_shared(const Region& region, Site site) {
     if (&region != last_used_) add_shared(region, site);
   }
-  void swap_out();
-  void swap_in();
+  const Region& window(const Region& variable) { return copies_.window(variable, *this); }
+  void swap_out() {
+    if (!idle_) copies_.swap_out();
+  }
+  void swap_in() { copies_.swap_in(); }
 
  private:
   void add_shared(const Region& region, Site site);
+  bool release_from_cluster_barrier();
   void open_barrier();
   void report_divergence(const Thread& waiting, const Thread& other);
 
   Launch& launch_;
+  Cluster& cluster_;
+  unsigned rank_;
   Checker checker_;
   BlockFlow flow_;
   std::vector<std::unique_ptr<Thread>> threads_;
   std::vector<Warp> warps_;
-  std::map<const Region*, std::vector<char>> saved_;
+  SharedCopies copies_;
   const Region* last_used_ = nullptr;
   std::size_t static_bytes_ = 0;
   uint3 index_{};

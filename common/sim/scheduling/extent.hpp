@@ -14,4 +14,9 @@ inline uint3 unravel(std::uint64_t index, dim3 size) {
           static_cast<unsigned>(index / size.x / size.y)};
 }
 
+inline dim3 clusters_in(const Shape& shape) {
+  return {shape.grid.x / shape.cluster.x, shape.grid.y / shape.cluster.y,
+          shape.grid.z / shape.cluster.z};
+}
+
 }  // namespace warpladder_sim

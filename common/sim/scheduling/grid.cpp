@@ -1,11 +1,12 @@
-// Deals the grid's blocks out to a few resident places, and takes turns between them.
+// Deals the grid's blocks out, a cluster at a time, to a few resident places, and takes turns
+// between them.
 #include <algorithm>
 #include <numeric>
 #include <random>
 
 #include "runtime/host_guard.hpp"
 #include "runtime/settings.hpp"
-#include "scheduling/block.hpp"
+#include "scheduling/cluster.hpp"
 
 extern "C" {
 uint3 warpladder_sim_thread_index;
@@ -23,9 +24,6 @@ constexpr std::uint64_t kResidentTogether = 16;
 constexpr std::uint64_t kResidentInACrowd = 36;
 constexpr std::uint64_t kMostResidentThreads = 65536;
 constexpr std::uint64_t kMostResidentBlocks = 1024;
-
-/// Barriers that a block may pass before the next block runs.
-constexpr int kLongestTurn = 16;
 
 /// Rounds in which threads poll and no block ends, before more blocks are let in.
 constexpr int kPatience = 256;
@@ -60,7 +58,7 @@ class Dispatcher {
 class Grid {
  public:
   explicit Grid(Launch& launch)
-      : launch_(launch), dispatcher_(volume(launch.request.shape.grid), settings().order) {}
+      : launch_(launch), dispatcher_(volume(clusters_in(launch.request.shape)), settings().order) {}
 
   void run() {
     admit(resident_at_first());
@@ -72,7 +70,7 @@ class Grid {
         waited = 0;
       } else if (may_grow && launch_.polls != polls && ++waited >= kPatience) {
         // They may be waiting for a block that a real GPU would have started by now.
-        admit(2 * resident_.size());
+        admit(2 * resident_.size() * volume(launch_.request.shape.cluster));
         waited = kPatience - kPatience / 8;
       }
     }
@@ -90,27 +88,29 @@ class Grid {
     return std::max(kResidentInACrowd, settings().multiprocessors * each);
   }
 
-  void admit(std::uint64_t wanted) {
+  /// `blocks` of them, in whole clusters.
+  void admit(std::uint64_t blocks) {
+    const Shape& shape = launch_.request.shape;
+    blocks = std::min({blocks, kMostResidentBlocks, kMostResidentThreads / volume(shape.block)});
     const std::uint64_t places =
-        std::min({wanted, resident_.size() + dispatcher_.left(), kMostResidentBlocks,
-                  kMostResidentThreads / volume(launch_.request.shape.block)});
-    while (resident_.size() < places) resident_.push_back(std::make_unique<Block>(launch_));
+        std::min(std::max<std::uint64_t>(1, blocks / volume(shape.cluster)),
+                 resident_.size() + dispatcher_.left());
+    while (resident_.size() < places) resident_.push_back(std::make_unique<Cluster>(launch_));
   }
 
-  /// True if a block ended.
+  /// True if a cluster ended.
   bool run_round() {
     bool ended = false;
     ++launch_.rounds;
-    for (const std::unique_ptr<Block>& block : resident_) {
+    for (const std::unique_ptr<Cluster>& cluster : resident_) {
       const bool sits_out = settings().order == BlockOrder::kShuffled && random_() % 2 == 0;
-      if (sits_out || launch_.stopped() || (block->idle() && dispatcher_.left() == 0)) continue;
-      if (block->idle()) {
-        block->start(dispatcher_.take());
+      if (sits_out || launch_.stopped() || (cluster->idle() && dispatcher_.left() == 0)) continue;
+      if (cluster->idle()) {
+        cluster->start(dispatcher_.take());
         ++busy_;
       }
-      switch_to(*block);
-      take_turn(*block);
-      if (block->idle()) {
+      cluster->advance(swapped_in_);
+      if (cluster->idle()) {
         ended = true;
         --busy_;
       }
@@ -118,27 +118,10 @@ class Grid {
     return ended;
   }
 
-  /// Staying with one block keeps its threads in the CPU's cache. The shuffled order is there to
-  /// interleave blocks, so it moves on at once.
-  void take_turn(Block& block) {
-    const std::uint64_t polls = launch_.polls;
-    int left = settings().order == BlockOrder::kShuffled ? 1 : kLongestTurn;
-    do {
-      block.advance();
-    } while (--left > 0 && !block.idle() && !launch_.stopped() && launch_.polls == polls);
-  }
-
-  void switch_to(Block& block) {
-    if (current_ == &block) return;
-    if (current_ != nullptr) current_->swap_out();
-    block.swap_in();
-    current_ = &block;
-  }
-
   Launch& launch_;
   Dispatcher dispatcher_;
-  std::vector<std::unique_ptr<Block>> resident_;
-  Block* current_ = nullptr;
+  std::vector<std::unique_ptr<Cluster>> resident_;
+  Block* swapped_in_ = nullptr;
   std::uint64_t busy_ = 0;
   std::mt19937 random_{1};  // the same interleaving on every run
 };

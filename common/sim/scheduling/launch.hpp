@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "checking/ledger.hpp"
@@ -11,6 +12,8 @@
 
 namespace warpladder_sim {
 
+inline constexpr unsigned kMostClusterBlocks = 16;
+
 /// What the blocks of one launch have in common.
 struct Launch {
   LaunchRequest request;
@@ -18,12 +21,16 @@ struct Launch {
   bool checking;
   Counts counts = {};
   Findings findings = {};
-  Ledger ledger = {request.shape.block, findings};
+  Ledger ledger = {request.shape.block, findings, volume(request.shape.cluster) > 1};
   LaunchFlow flow = {};
   /// Not cudaSuccess once a fault has stopped the launch.
   cudaError_t status = cudaSuccess;
+  /// By `__cluster_dims__`, if it is not the request's. The launch has then stopped, to start
+  /// again.
+  std::optional<dim3> declared_cluster = std::nullopt;
 
   std::uint64_t rounds = 0;  ///< in which each resident block has had a turn
+  std::uint64_t turns = 0;   ///< of single threads
 
   std::uint64_t steps = 0;  ///< since a thread last finished, or reached new global memory
   std::uint64_t polls = 0;  ///< since a thread last finished

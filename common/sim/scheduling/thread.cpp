@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "scheduling/block.hpp"
+#include "scheduling/cluster.hpp"
 
 namespace warpladder_sim {
 namespace {
@@ -23,6 +23,7 @@ void Thread::run_kernel(void* self) {
   Thread& thread = *static_cast<Thread*>(self);
   thread.launch->request.body(thread.launch->request.closure);
   thread.log.closed = true;
+  thread.block->cluster().leave(thread);
   thread.wait(State::kDone);
 }
 
@@ -40,6 +41,7 @@ void Thread::run() {
 
 void Thread::wait(State reason) {
   state = reason;
+  ++launch->turns;
   if (state == State::kDone) {
     launch->steps = launch->polls = 0;
   } else {

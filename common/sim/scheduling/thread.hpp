@@ -11,7 +11,14 @@ namespace warpladder_sim {
 
 class Block;
 
-enum class State : std::uint8_t { kReady, kPolling, kInWarpCall, kAtBarrier, kDone };
+enum class State : std::uint8_t {
+  kReady,
+  kPolling,
+  kInWarpCall,
+  kAtBarrier,
+  kAtClusterBarrier,
+  kDone
+};
 
 /// One simulated thread. It runs until it has to wait or its turn is up.
 struct Thread {
@@ -23,6 +30,8 @@ struct Thread {
   std::uint32_t context = 0;
   Thread* next_in_line = nullptr;
   unsigned steps_this_turn = 0;
+  std::uint32_t cluster_arrivals = 0;
+  std::uint32_t cluster_waits = 0;  ///< that have ended
   Site last_site;
   Use next_use = Use::kData;  ///< of the load that is about to be made
   bool next_is_volatile = false;

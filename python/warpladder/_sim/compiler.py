@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from warpladder._sim import prelude, subset
@@ -21,15 +22,9 @@ from warpladder._system.machine import compiler_environment
 # Any optimisation would merge, move or drop the accesses that the source makes.
 _COMMON = ["-O0", "-fno-pie", "-fsanitize=thread", "-w"]
 _LANGUAGE = ["-std=c++17", "-fwrapv", "-fsigned-char", "-Wno-c++11-narrowing", "-ferror-limit=8"]
-_PREPROCESS = [
-    "-E",
-    "-x",
-    "c++",
-    "-D__CUDACC__",
-    "-D__CUDA_ARCH__=750",
-    "-include",
-    "cuda_runtime.h",
-]
+_PREPROCESS = ["-E", "-x", "c++", "-D__CUDACC__", "-include", "cuda_runtime.h"]
+_ARCHITECTURE = 900
+_OLDEST_ARCHITECTURE = 750
 _TO_IR = [
     *["-x", "c++-cpp-output", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"],
     *["-gdwarf-4", "-gline-tables-only", "-fno-caret-diagnostics"],
@@ -59,27 +54,16 @@ class Clang:
         )
 
 
-def compile_object(
-    clang: Clang,
-    source: Path,
-    output: Path,
-    flags: Sequence[str] = (),
-    *,
-    work_and_depth: bool = True,
-    cache: Path | None = None,
-) -> None:
-    """`flags` go to the preprocessor. Code that counts no work and depth is quicker.
+def _refusal(source: Path, named: list[str], diagnostics: str) -> UnusableError:
+    # Clang 14 can crash after it has reported errors, and its report of that helps nobody.
+    errors = diagnostics.partition("PLEASE submit a bug report")[0]
+    diagnostics = errors if "error:" in errors else diagnostics
+    text = f"{source} does not compile:\n{diagnostics.strip()}{subset.caveat(diagnostics)}"
+    return UnusableError("\n".join(named) or text)
 
-    With a `cache`, the usual standard headers are included first, and parsed only once.
-    """
 
-    def refusal(named: list[str], diagnostics: str) -> UnusableError:
-        # Clang 14 can crash after it has reported errors, and its report of that helps nobody.
-        errors = diagnostics.partition("PLEASE submit a bug report")[0]
-        diagnostics = errors if "error:" in errors else diagnostics
-        text = f"{source} does not compile:\n{diagnostics.strip()}{subset.caveat(diagnostics)}"
-        return UnusableError("\n".join(named) or text)
-
+def _to_module(clang: Clang, source: Path, flags: Sequence[str], cache: Path | None) -> str:
+    refusal = partial(_refusal, source)
     headers = ["-isystem", str(subset.SIMULATOR_HEADERS), *(prelude.FLAGS if cache else ())]
     expanded = clang.run([*_LANGUAGE, *_PREPROCESS, *headers, *flags, str(source.absolute())])
     if expanded.returncode != 0:
@@ -96,11 +80,41 @@ def compile_object(
     if module.returncode != 0:
         named = subset.toolkit_headers(expanded.stdout, module.stderr)
         raise refusal(named or subset.missing_names(tokens, module.stderr), module.stderr)
+    return module.stdout
 
-    hooked = instrument(module.stdout, clang.version, work_and_depth=work_and_depth)
+
+def compile_object(
+    clang: Clang,
+    source: Path,
+    output: Path,
+    flags: Sequence[str] = (),
+    *,
+    work_and_depth: bool = True,
+    cache: Path | None = None,
+) -> None:
+    """`flags` go to the preprocessor. Code that counts no work and depth is quicker.
+
+    With a `cache`, the usual standard headers are included first, and parsed only once.
+    """
+
+    def module_for(architecture: int) -> str:
+        return _to_module(clang, source, [f"-D__CUDA_ARCH__={architecture}", *flags], cache)
+
+    try:
+        module = module_for(_ARCHITECTURE)
+    except UnusableError as error:
+        # PTX often stands behind `#if __CUDA_ARCH__ >= 800`, with plain code beside it.
+        if subset.OUTSIDE not in str(error):
+            raise
+        try:
+            module = module_for(_OLDEST_ARCHITECTURE)
+        except UnusableError:
+            raise error from None
+
+    hooked = instrument(module, clang.version, work_and_depth=work_and_depth)
     result = clang.run([*_TO_OBJECT, "-", "-o", str(output)], hooked)
     if result.returncode != 0:
-        raise refusal([], result.stderr)
+        raise _refusal(source, [], result.stderr)
 
 
 def main() -> int:

@@ -20,6 +20,7 @@ COUNTS = (
         for count in ("requests", "lanes", "wavefronts", "bank_conflicts")
     ),
     *("constant_load_requests", "atomic_requests", "atomics", "atomic_collisions"),
+    *("shared_atomic_requests", "shared_atomics", "shared_atomic_wavefronts"),
     *("shuffles", "votes", "warp_barriers", "barriers", "branches", "divergent_branches"),
     "work",
 )
@@ -60,6 +61,7 @@ class Launch:
     trace: Mapping[str, Any] | None
     flow: Mapping[str, int] = field(default_factory=Counter)
     """Depth, and the other measures that belong to no one line."""
+    cluster: tuple[int, ...] = (1, 1, 1)
 
 
 def by_line(launches: Iterable[Launch]) -> dict[Place, Counter[str]]:
@@ -120,6 +122,7 @@ def _launch(record: Mapping[str, Any]) -> Launch:
         lines={_place(line): Counter(line["counts"]) for line in record["lines"]},
         trace=record.get("trace"),
         flow=record["flow"],
+        cluster=tuple(record["cluster"]),
     )
 
 

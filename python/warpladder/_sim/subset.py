@@ -13,7 +13,7 @@ _ASSEMBLY = {"asm", "__asm", "__asm__"}
 _CUDA_NAME = re.compile(
     r"cuda[A-Z]\w+|cu[A-Z]\w+|(?:cublas|curand|cufft|cusparse|nvtx|atomic)[A-Z_]\w+|__[a-z]\w+"
     r"|(?:tex|surf)[123]D\w*|texture|nvcuda|wmma|cub|thrust|clock64"
-    r"|(?:this_|coalesced_)(?:grid|cluster|threads|group)|(?:grid|cluster)_group|memcpy_async"
+    r"|(?:this_|coalesced_)(?:grid|threads|group)|grid_group|memcpy_async"
 )
 _TOOLKIT_HEADER = re.compile(
     r'^\s*#\s*include\s*[<"]((?:cub|thrust|cuda|cooperative_groups|nvtx3)/[^>"]+'

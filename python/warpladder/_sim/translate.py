@@ -24,9 +24,17 @@ def translate(tokens: list[Token]) -> str:
             _rewrite_launch(tokens, texts, index)
         elif token.text in _SPACES:
             _rewrite_space(tokens, texts, index)
+        elif token.text == "cudaLaunchKernelEx" and tokens[index + 1].text == "(":
+            _rewrite_launch_call(tokens, texts, index)
+        elif token.text == "__cluster_dims__":
+            _rewrite_cluster_size(tokens, texts, index)
         elif token.text == "__noinline__":
             texts[index] = ""  # not a macro, because the standard library uses the name
     return "".join(token.gap + text for token, text in zip(tokens, texts, strict=True))
+
+
+def _as_written(tokens: list[Token]) -> str:
+    return "".join((" " if token.gap else "") + token.text for token in tokens).strip()
 
 
 def _rewrite_launch(tokens: list[Token], texts: list[str], opening: int) -> None:
@@ -34,7 +42,7 @@ def _rewrite_launch(tokens: list[Token], texts: list[str], opening: int) -> None
     start = _kernel_start(tokens, opening)
     closing = _launch_end(tokens, opening)
     parts = tokens[start:opening]
-    kernel = "".join((" " if token.gap else "") + token.text for token in parts).strip()
+    kernel = _as_written(parts)
 
     texts[start:opening] = [""] * len(parts)
     texts[start] = (
@@ -47,6 +55,41 @@ def _rewrite_launch(tokens: list[Token], texts: list[str], opening: int) -> None
         '[&](auto&... arguments_) __attribute__((no_sanitize("thread"))) ',
         f"{{ {kernel}(arguments_...); }})",
     ]
+
+
+def _argument_end(tokens: list[Token], index: int) -> int:
+    """Of an argument that is a name or an address, so that any `<` in it opens a template."""
+    depth = 0
+    while tokens[index].text not in {")", ""} and (depth > 0 or tokens[index].text != ","):
+        if tokens[index].text in {"(", "[", "{"}:
+            index = min(partner(tokens, index), len(tokens) - 2)
+        depth += {"<": 1, ">": -1}.get(tokens[index].text, 0)
+        index += 1
+    return index
+
+
+def _rewrite_launch_call(tokens: list[Token], texts: list[str], index: int) -> None:
+    """Tells `cudaLaunchKernelEx` its kernel's name and its own line."""
+    start = min(_argument_end(tokens, index + 2) + 1, len(tokens) - 1)
+    kernel = json.dumps(_as_written(tokens[start : _argument_end(tokens, start)]))
+    place = f'"{tokens[index].file}", {tokens[index].line}'
+    texts[index] = f"warpladder_sim::LaunchEx{{{kernel}, {place}}}"
+
+
+def _rewrite_cluster_size(tokens: list[Token], texts: list[str], index: int) -> None:
+    """The attribute becomes the kernel's first statement, where its constants can be worked out."""
+    closing = min(partner(tokens, index + 1), len(tokens) - 2)
+    size = _as_written(tokens[index + 1 : closing + 1])
+    texts[index : closing + 1] = [""] * (closing + 1 - index)
+    body = closing + 1
+    while tokens[body].text not in _STATEMENT_ENDS:
+        body = (
+            min(partner(tokens, body) + 1, len(tokens) - 1)
+            if tokens[body].text == "("
+            else body + 1
+        )
+    if tokens[body].text == "{":
+        texts[body] += f" ::warpladder_sim::declare_cluster{size};"
 
 
 def _kernel_start(tokens: list[Token], end: int) -> int:

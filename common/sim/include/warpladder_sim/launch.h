@@ -13,6 +13,7 @@ struct Shape {
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes;
+  dim3 cluster = {};  ///< in blocks
 };
 
 inline Shape shape(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
@@ -31,10 +32,11 @@ struct LaunchRequest {
   std::size_t closure_bytes = 0;
 };
 
-void run_launch(const LaunchRequest& request);
+/// Gives the error, if a GPU would refuse the launch.
+cudaError_t run_launch(const LaunchRequest& request);
 
 template <typename Call, typename... Arguments>
-void run_with(LaunchRequest request, Call call, Arguments... arguments) {
+cudaError_t run_with(LaunchRequest request, Call call, Arguments... arguments) {
   auto closure = [=]()
                      __attribute__((always_inline, no_sanitize("thread"))) { call(arguments...); };
   request.body = [](void* self) __attribute__((no_sanitize("thread"))) {
@@ -42,7 +44,7 @@ void run_with(LaunchRequest request, Call call, Arguments... arguments) {
   };
   request.closure = &closure;
   request.closure_bytes = sizeof(closure);
-  run_launch(request);
+  return run_launch(request);
 }
 
 /// For a kernel that the arguments select or complete: overloaded, deduced, or with defaults.

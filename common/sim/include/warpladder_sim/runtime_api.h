@@ -60,7 +60,7 @@ cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t bytes, cudaStream_t 
 
 namespace warpladder_sim {
 cudaError_t allocate_for_host_too(void** pointer, std::size_t bytes);
-cudaError_t allow_dynamic_shared(int bytes);
+cudaError_t set_kernel_attribute(cudaFuncAttribute attribute, int value);
 int resident_blocks_per_multiprocessor(int block_size);
 }  // namespace warpladder_sim
 
@@ -141,9 +141,15 @@ cudaError_t cudaFuncSetCacheConfig(Kernel /*kernel*/, cudaFuncCache /*preference
 }
 template <typename Kernel>
 cudaError_t cudaFuncSetAttribute(Kernel /*kernel*/, cudaFuncAttribute attribute, int value) {
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-  return warpladder_sim::allow_dynamic_shared(value);
+  return warpladder_sim::set_kernel_attribute(attribute, value);
 }
+#ifdef __CUDA_ARCH__
+template <typename Kernel>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel /*kernel*/) {
+  *attributes = {__CUDA_ARCH__ / 10, 10 * cudaDeviceProp{}.major};
+  return cudaSuccess;
+}
+#endif
 template <typename Kernel>
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel /*kernel*/,
                                                           int block_size,

@@ -24,6 +24,7 @@
   apply(cudaErrorMisalignedAddress, 716, "misaligned address") \
   apply(cudaErrorLaunchFailure, 719, "unspecified launch failure") \
   apply(cudaErrorNotSupported, 801, "operation not supported") \
+  apply(cudaErrorInvalidClusterSize, 912, "invalid cluster size") \
   apply(cudaErrorUnknown, 999, "unknown error")
 // clang-format on
 
@@ -66,7 +67,8 @@ enum cudaMemcpyKind {
   apply(cudaDevAttrManagedMemory, 83, managedMemory) \
   apply(cudaDevAttrCooperativeLaunch, 95, cooperativeLaunch) \
   apply(cudaDevAttrMaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin) \
-  apply(cudaDevAttrMaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)
+  apply(cudaDevAttrMaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor) \
+  apply(cudaDevAttrClusterLaunch, 120, clusterLaunch)
 // clang-format on
 
 #define WARPLADDER_SIM_ENUMERATOR(name, value, field) name = (value),
@@ -89,6 +91,12 @@ enum cudaFuncCache {
 enum cudaFuncAttribute {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
   cudaFuncAttributePreferredSharedMemoryCarveout = 9,
+  cudaFuncAttributeNonPortableClusterSizeAllowed = 14,
+};
+
+struct cudaFuncAttributes {
+  int ptxVersion;
+  int binaryVersion;
 };
 
 /// There is no clock, cache or bus here, so the fields that describe them are zero.
@@ -111,8 +119,9 @@ struct cudaDeviceProp {
   int maxThreadsPerMultiProcessor = 2048;
   int maxBlocksPerMultiProcessor = 32;
   int multiProcessorCount = 0;
-  int major = 7;
-  int minor = 5;
+  int major = 9;
+  int minor = 0;
+  int clusterLaunch = 1;
   int managedMemory = 1;
   int canMapHostMemory = 1;
   int unifiedAddressing = 1;

@@ -17,7 +17,12 @@ def _place(place: Place) -> Json:
 
 
 def _shape(launch: Launch) -> Json:
-    return {"name": launch.name, "grid": launch.grid, "block": launch.block}
+    return {
+        "name": launch.name,
+        "grid": launch.grid,
+        "block": launch.block,
+        "cluster": launch.cluster,
+    }
 
 
 def _totals(launches: Sequence[Launch]) -> Json:

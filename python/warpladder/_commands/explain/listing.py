@@ -53,6 +53,9 @@ def _notes(counts: Counter[str]) -> Iterator[tuple[str, bool]]:
         collisions = counts["atomic_collisions"]
         note = f"{plural(atomics, 'atomic')} in {plural(counts['atomic_requests'], 'request')}"
         yield note + (f" ({collisions:,} collide)" if collisions else ""), collisions > 0
+    if wavefronts := counts["shared_atomic_wavefronts"]:
+        conflicts = wavefronts > counts["shared_atomic_requests"]
+        yield f"shared atomics: {plural(wavefronts, 'wavefront')}", conflicts
     for name in ("constant_load_requests", "shuffles", "votes", "warp_barriers", "barriers"):
         if counts[name]:
             yield plural(counts[name], name.replace("_", " ").removesuffix("s")), False

@@ -49,8 +49,9 @@ def _in_global_memory(counts: Counter[str], line: str) -> Iterator[Waste]:
 
 
 def _in_shared_memory(counts: Counter[str], line: str) -> Iterator[Waste]:
-    if conflicts := both(counts, "shared_bank_conflicts"):
-        wavefronts = both(counts, "shared_wavefronts")
+    of_atomics = counts["shared_atomic_wavefronts"] - counts["shared_atomic_requests"]
+    if conflicts := both(counts, "shared_bank_conflicts") + of_atomics:
+        wavefronts = both(counts, "shared_wavefronts") + counts["shared_atomic_wavefronts"]
         yield Waste(
             conflicts,
             "bank conflicts",

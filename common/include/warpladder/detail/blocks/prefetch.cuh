@@ -10,7 +10,7 @@ namespace warpladder::detail {
 
 template <typename T>
 __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] std::size_t count) {
-#if __CUDA_ARCH__ >= 900
+#if defined(__NVCC__) && __CUDA_ARCH__ >= 900
   const std::size_t start = (reinterpret_cast<std::size_t>(first) + 15) / 16 * 16;
   const std::size_t end = reinterpret_cast<std::size_t>(first + count) / 16 * 16;
   if (start >= end) return;
@@ -20,7 +20,7 @@ __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] std::
 }
 
 __device__ inline void prefetch_sector([[maybe_unused]] const void* address) {
-#if __CUDA_ARCH__ >= 900
+#if defined(__NVCC__) && __CUDA_ARCH__ >= 900
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
 }
