@@ -1,6 +1,4 @@
 // The problems whose result is one small struct, which is written as it lies in memory.
-#include <cstdlib>
-#include <type_traits>
 #include <warpladder/argmin.cuh>
 #include <warpladder/exact_sum.cuh>
 #include <warpladder/psnr.cuh>
@@ -18,15 +16,6 @@ void reduce(const Request& request, Call call) {
   const DeviceMemory<Result> result = allocate<Result>(1);
   check(call(input.get(), request.count(), result.get()));
   append_output(request, result.get(), sizeof(Result));
-}
-
-template <typename T>
-T parameter_of(const Request& request) {
-  if constexpr (std::is_integral_v<T>) {
-    return std::stoll(request.parameter);
-  } else {
-    return static_cast<T>(std::strtod(request.parameter.c_str(), nullptr));
-  }
 }
 
 struct SquaredDifference {

@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
 #include "runtime.hpp"
 
@@ -18,7 +20,7 @@ struct Request {
   std::size_t planes;
   std::size_t rows;
   std::size_t columns;
-  /// The threshold, the peak or the number of ids.
+  /// The threshold, the peak, epsilon, the number of ids, or a count of bins and their two ends.
   std::string parameter;
   std::string input_path;
   std::string output_path;
@@ -37,6 +39,15 @@ DeviceMemory<T> load_input(const Request& request) {
   DeviceMemory<T> input = allocate<T>(request.count());
   load_input(request, input.get(), request.count() * sizeof(T));
   return input;
+}
+
+template <typename T>
+T parameter_of(const Request& request) {
+  if constexpr (std::is_integral_v<T>) {
+    return std::stoll(request.parameter);
+  } else {
+    return static_cast<T>(std::strtod(request.parameter.c_str(), nullptr));
+  }
 }
 
 /// Calls `work` with a value of the request's type. Narrower integers arrive widened, which saves

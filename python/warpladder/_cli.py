@@ -105,12 +105,15 @@ def plot(
 def apply(
     problem: Annotated[str, typer.Argument(metavar="PROBLEM")],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
-    at: Annotated[str | None, typer.Option(metavar="T", help="The threshold.")] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="T", help="For threshold and select: x >= T.")
+    ] = None,
     peak: Annotated[
         float | None, typer.Option(metavar="P", help="For psnr; by default the type's.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="For scans and matching: .npy or .csv.")
+        Path | None,
+        typer.Option(metavar="FILE", help="For a result that is an array: .npy or .csv."),
     ] = None,
     as_json: AsJson = False,
     columns: Annotated[
@@ -122,16 +125,32 @@ def apply(
     ] = None,
     skip: Annotated[int, typer.Option(metavar="N", min=0, help="Ignore the first N lines.")] = 0,
     device: Device = 0,
+    axis: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="For softmax, the norms and recurrence; by default the last."
+        ),
+    ] = None,
+    epsilon: Annotated[
+        float | None, typer.Option(metavar="E", help="For the norms; by default 1e-5.")
+    ] = None,
+    bins: Annotated[int | None, typer.Option(metavar="N", help="For histogram.")] = None,
+    ends: Annotated[
+        tuple[float, float] | None,
+        typer.Option("--range", metavar="LOW HIGH", help="For histogram."),
+    ] = None,
 ) -> None:
     """Run the library on your own files: .npy, CSV, TSV, plain columns, PNG, JPEG or TIFF.
 
     PROBLEM is sum, exact_sum, argmin, argmax, threshold, psnr, scan, row_scan, column_scan,
-    summed_area or matching.
+    summed_area, matching, softmax, layer_norm, rms_norm, recurrence, select or histogram.
     """
     from warpladder._commands import apply
 
     layout = apply.Layout(tuple(columns or []), decimal, skip)
-    request = apply.Request(problem.lower(), files, layout, at, peak, out, as_json, device)
+    request = apply.Request(
+        problem.lower(), files, layout, at, peak, out, as_json, device, axis, epsilon, bins, ends
+    )
     raise typer.Exit(apply.apply(request))
 
 

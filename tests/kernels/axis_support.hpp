@@ -48,6 +48,12 @@ class OffsetArray {
 
   [[nodiscard]] T* data() const { return memory_.data() + offset_; }
 
+  /// Waits for the device first.
+  [[nodiscard]] std::vector<T> values() const {
+    const std::vector<T> all = memory_.values();
+    return {all.begin() + static_cast<std::ptrdiff_t>(offset_), all.end()};
+  }
+
   /// The first index at which it differs from `expected` in any bit, or else its size.
   [[nodiscard]] std::size_t agreement_with(const std::vector<T>& expected) const {
     std::vector<T> got = expected;

@@ -1,4 +1,6 @@
 // Makes nvcc write every kernel of the library, for values of 1 to 16 bytes. It is never run.
+#include <cuda_bf16.h>
+
 #include <cstdint>
 #include <warpladder/warpladder.cuh>
 
@@ -14,6 +16,10 @@ struct Compose {
   __device__ Affine operator()(Affine first, Affine second) const {
     return {first.scale * second.scale, first.shift * second.scale + second.shift};
   }
+};
+
+struct Shrinks {
+  __device__ bool operator()(Affine map) const { return map.scale < 1; }
 };
 
 template <typename T>
@@ -40,10 +46,19 @@ bool call_everything(void* memory, std::size_t side) {
                      as(warpladder::Bounds{}), side);
   };
   const warpladder::Unchanged unchanged;
+  auto* halves = as(__nv_bfloat16{});
+  auto* counts = as(std::uint64_t{});
   return call_with_type(std::uint8_t{}) && call_with_type(0.0F) && call_with_type(0.0) &&
          warpladder::exact_sum(as(0.0F), side, as(0.0F)) == cudaSuccess &&
          warpladder::psnr(as(0.0F), as(0.0F), side, as(warpladder::Psnr{})) == cudaSuccess &&
          warpladder::matching(as(0), side, side, as(std::uint8_t{})) == cudaSuccess &&
+         warpladder::softmax(as(0.0F), {side, side}, as(0.0F)) == cudaSuccess &&
+         warpladder::layer_norm(halves, {side, side}, halves) == cudaSuccess &&
+         warpladder::recurrence(as(0.0), as(0.0), {side, side}, as(0.0)) == cudaSuccess &&
+         warpladder::select(as(Affine{}), side, as(Affine{}), as(side), Shrinks{}) == cudaSuccess &&
+         warpladder::select(as(0.0F), as(false), side, as(0.0F), as(side)) == cudaSuccess &&
+         warpladder::histogram(as(std::uint8_t{}), side, counts) == cudaSuccess &&
+         warpladder::histogram(as(0.0), side, {side, 0, 1}, counts) == cudaSuccess &&
          warpladder::transform_scan(as(Affine{}), {side, side, side}, as(Affine{}), Affine{1, 0},
                                     Compose{}, unchanged, unchanged) == cudaSuccess;
 }

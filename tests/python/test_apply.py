@@ -1,51 +1,17 @@
 """`warpladder apply` against NumPy and scikit-image, on a GPU if there is one, else simulated."""
 
-import functools
-import json
 import math
 from fractions import Fraction
-from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 from skimage import io, metrics, transform
 
+from applying import answer, array, in_a_fresh_folder, saved  # noqa: F401
 from command_line import assert_refused, warpladder
-from warpladder._system import cmake
 
 TYPES = [np.uint8, np.int32, np.int64, np.float16, np.float32, np.float64]
-BUILD = cmake.build
-
-
-@functools.cache
-def build_once(backend, target):
-    return BUILD(backend, [target])
-
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cmake, "build", lambda backend, targets: build_once(backend, *targets))
-
-
-def saved(values, name="a.npy"):
-    if isinstance(values, str):
-        Path(name).write_bytes(values.encode())
-    else:
-        np.save(name, values)
-    return name
-
-
-def answer(*arguments):
-    outcome = warpladder("apply", *arguments, "--json")
-    assert outcome.status == 0, outcome.err
-    return json.loads(outcome.out, parse_constant=pytest.fail)
-
-
-def array(problem, path):
-    answer(problem, path, "--out", "out.npy")
-    return np.load("out.npy")
 
 
 def seeded(shape, dtype, seed=1):

@@ -23,6 +23,12 @@ inline std::uint64_t random_bits(std::uint64_t index) {
   return bits ^ bits >> 31;
 }
 
+/// From `low` up to `high`, in 2^24 steps. Each `stream` gives other values.
+inline double uniform(std::size_t index, double low, double high, std::uint64_t stream = 0) {
+  return low +
+         (high - low) * static_cast<double>(random_bits(index + (stream << 48)) >> 40) * 0x1p-24;
+}
+
 /// Values of random size and sign, never zero, with so few bits that no partial sum of `count` of
 /// them is rounded, in any order. A right kernel therefore gives exactly the CPU's result, and
 /// losing one element in a billion is caught. Unsigned types are for sums that widen, and 16-bit

@@ -1,5 +1,6 @@
-// Every number that was chosen by timing, on an H100. None of them depends on the GPU that runs
-// the kernel, except how many blocks it holds, so neither does the order in which values combine.
+// Every number that decides only speed. They were chosen by timing on an H100, unless marked. None
+// depends on the GPU that runs the kernel, except how many blocks it holds, so neither does the
+// order in which values combine, unless a cluster holds the row.
 //
 // Each kernel keeps 512 threads resident on a multiprocessor with 64 KB of shared memory and 64 K
 // registers, as long as its values take at most 16 bytes. tests/library/ checks that.
@@ -185,6 +186,43 @@ struct Matching {
   static constexpr std::size_t kMostBids = std::size_t{1} << 19;
   /// If the pairs left would take more rounds than this, one pass in list order is quicker.
   static constexpr std::size_t kMostRoundsAhead = 128;
+};
+
+// The last three are chosen from the multiprocessor's sizes, and have not been timed.
+
+struct Normalise {
+  /// For each thread: half of its 64 registers.
+  static constexpr unsigned kVectors = 8;
+  /// A short row gets at least this many lanes, so that a load takes whole cache lines.
+  static constexpr unsigned kLanesOfALine = 8;
+  static constexpr unsigned kWarpsOfShortRows = 4;
+  /// A block waits for its whole row, so several smaller ones keep memory busier than a large one.
+  static constexpr unsigned kWarps = 8;
+  static constexpr unsigned kMostWarps = 16;
+  static constexpr unsigned kBlocksEach = 2;  ///< of the largest
+  /// The largest cluster that every GPU with clusters has.
+  static constexpr unsigned kMostBlocks = 8;
+  /// Of a row that no cluster holds. Each warp that writes combines this many summaries.
+  static constexpr unsigned kMostParts = 512;
+};
+
+template <typename T>
+struct Select {
+  static constexpr unsigned kWarps = 8;
+  /// Each element of a vector costs a vote.
+  static constexpr unsigned kWidth = 16 % sizeof(T) == 0 ? clamped(16 / sizeof(T), 1, 4) : 1;
+  /// For each thread. Two tiles then fit in 64 KB of shared memory.
+  static constexpr unsigned kItems = clamped(112 / sizeof(T), 1, 28);
+  static constexpr unsigned kTile = kWarps * kWarpSize * kItems;
+  static constexpr unsigned kSlotStride = 2;
+  static constexpr unsigned kLeadTiles = Scan<T>::kLeadBytes / sizeof(T) / kTile;
+};
+
+struct Histogram {
+  static constexpr unsigned kThreads = 1024;
+  static constexpr unsigned kLoads = 2;
+  /// In a block's shared memory: 32 copies of 256 bins.
+  static constexpr unsigned kCounters = 8192;
 };
 
 }  // namespace tuning

@@ -43,7 +43,12 @@ class Engine:
         return result.status
 
     def run(
-        self, family: str, problem: str, planes: Array, result: DTypeLike, parameter: float = 0
+        self,
+        family: str,
+        problem: str,
+        planes: Array,
+        result: DTypeLike,
+        parameter: float | str = 0,
     ) -> Array:
         """`planes` has three dimensions. Returns whatever the program wrote, flat."""
         note(f"Running on {self}.")

@@ -24,6 +24,7 @@ class Input:
     path: Path
     values: Array
     is_text: bool = False
+    is_image: bool = False
 
     def __str__(self) -> str:
         return f"{self.path} is {'x'.join(map(str, self.values.shape))} {self.values.dtype.name}"
@@ -52,7 +53,8 @@ def _read(path: Path, layout: Layout, most_values: int) -> Input:
     suffix = path.suffix.lower()
     if start.startswith(_ARCHIVES):
         raise UnusableError("it is a workbook or an archive; save the data as CSV or .npy")
-    if start.startswith(images.SIGNATURES) or suffix in _IMAGE_SUFFIXES:
+    is_image = start.startswith(images.SIGNATURES) or suffix in _IMAGE_SUFFIXES
+    if is_image:
         values = images.read_image(path, most_values)
     elif start.startswith(np.lib.format.MAGIC_PREFIX) or suffix == ".npy":
         values = _read_npy(path)
@@ -67,7 +69,9 @@ def _read(path: Path, layout: Layout, most_values: int) -> Input:
         )
     if values.size > most_values:
         raise UnusableError(f"it has {values.size:,} values, over the limit of {most_values:,}")
-    return Input(path, np.ascontiguousarray(values, values.dtype.newbyteorder("=")))
+    return Input(
+        path, np.ascontiguousarray(values, values.dtype.newbyteorder("=")), is_image=is_image
+    )
 
 
 def read(path: Path, layout: Layout, most_values: int) -> Input:

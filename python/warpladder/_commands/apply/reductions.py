@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 from warpladder._commands.apply.engine import Engine
 from warpladder._commands.apply.files import Input, note
 from warpladder._commands.apply.numbers import Array
-from warpladder._commands.apply.widening import INT64, addable, widened
+from warpladder._commands.apply.widening import addable, as_float32, level_for, widened
 from warpladder._system.errors import UnusableError
 
 Answer = dict[str, float | None]
@@ -41,12 +41,7 @@ def total(engine: Engine, source: Input) -> Answer:
 
 
 def exact_total(engine: Engine, source: Input) -> Answer:
-    with np.errstate(over="ignore"):
-        values = source.values.astype(np.float32, copy=False)
-    if np.any(np.isinf(values) & np.isfinite(source.values)):
-        raise UnusableError(f"{source.path}: exact_sum takes float32, and a value is too large")
-    if not np.array_equal(values, source.values, equal_nan=True):
-        note(f"{source.path}: exact_sum takes float32, so the values were first rounded to that")
+    values = as_float32("exact_sum", source)
     return {"value": _reduce(engine, "exact_sum", values, np.float32)}
 
 
@@ -59,15 +54,8 @@ def extreme(engine: Engine, problem: str, source: Input) -> Answer:
 
 def threshold(engine: Engine, source: Input, at: Decimal) -> Answer:
     values = widened(source)
-    level: float
-    if values.dtype.kind == "f":
-        # Rounded to the data's type, as NumPy does, so that 0.7 matches a stored 0.7.
-        with np.errstate(over="ignore"):
-            level = float(source.values.dtype.type(float(at)))
-    elif at > INT64.max:
+    if (level := level_for(source, at)) is None:
         return {"first": None, "last": None}
-    else:
-        level = math.ceil(max(at, Decimal(INT64.min)))
     bounds = _struct(found=np.bool_, first=np.uint64, last=np.uint64)
     found, first, last = _reduce(engine, "threshold", values, bounds, level)
     return {"first": first if found else None, "last": last if found else None}

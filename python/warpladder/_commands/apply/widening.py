@@ -1,8 +1,11 @@
 """The three types that most kernels are compiled for, and what cannot be put into them."""
 
+import math
+from decimal import Decimal
+
 import numpy as np
 
-from warpladder._commands.apply.files import Input
+from warpladder._commands.apply.files import Input, note
 from warpladder._commands.apply.numbers import Array
 from warpladder._system.errors import UnusableError
 
@@ -17,6 +20,26 @@ def widened(source: Input) -> Array:
     if values.dtype == np.uint64 and (largest := int(values.max(initial=0))) > INT64.max:
         raise UnusableError(f"{source.path}: {largest} does not fit in a signed 64-bit integer")
     return values.astype(np.int64, copy=False)
+
+
+def as_float32(problem: str, source: Input) -> Array:
+    """With a note if that changes a value."""
+    with np.errstate(over="ignore"):
+        values = source.values.astype(np.float32, copy=False)
+    if np.any(np.isinf(values) & np.isfinite(source.values)):
+        raise UnusableError(f"{source.path}: {problem} takes float32, and a value is too large")
+    if not np.array_equal(values, source.values, equal_nan=True):
+        note(f"{source.path}: {problem} takes float32, so the values were first rounded to that")
+    return values
+
+
+def level_for(source: Input, at: Decimal) -> float | None:
+    """What `x >= at` compares the widened values with. None if no value can reach it."""
+    if source.values.dtype.kind == "f":
+        # Rounded to the data's type, as NumPy does, so that 0.7 matches a stored 0.7.
+        with np.errstate(over="ignore"):
+            return float(source.values.dtype.type(float(at)))
+    return None if at > INT64.max else math.ceil(max(at, Decimal(INT64.min)))
 
 
 def addable(source: Input) -> Array:

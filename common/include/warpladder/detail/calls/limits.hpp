@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <warpladder/axis.hpp>
 #include <warpladder/detail/target.hpp>
 
@@ -14,6 +15,15 @@ inline constexpr std::size_t kMostElements = std::size_t{1} << 36;
 constexpr bool is_too_large(Axis axis) {
   if (axis.outer == 0 || axis.length == 0 || axis.inner == 0) return false;
   return axis.outer > kMostElements / axis.length / axis.inner;
+}
+
+/// In elements; zero if rows would overlap or an element would be split.
+template <typename T>
+constexpr std::ptrdiff_t pitch_of(std::size_t bytes, std::size_t columns) {
+  if (bytes == 0) return static_cast<std::ptrdiff_t>(columns);
+  const bool usable =
+      bytes % sizeof(T) == 0 && bytes / sizeof(T) >= columns && bytes <= PTRDIFF_MAX;
+  return usable ? static_cast<std::ptrdiff_t>(bytes / sizeof(T)) : 0;
 }
 
 }  // namespace WARPLADDER_TARGET

@@ -23,15 +23,6 @@ constexpr std::size_t scan_bytes(Matrices shape) {
   return Way::template slots<Types>(shape) * sizeof(Slot<typename Types::State>);
 }
 
-/// In elements; zero if rows would overlap or an element would be split.
-template <typename T>
-constexpr std::ptrdiff_t pitch_of(std::size_t bytes, std::size_t columns) {
-  if (bytes == 0) return static_cast<std::ptrdiff_t>(columns);
-  const bool usable =
-      bytes % sizeof(T) == 0 && bytes / sizeof(T) >= columns && bytes <= PTRDIFF_MAX;
-  return usable ? static_cast<std::ptrdiff_t>(bytes / sizeof(T)) : 0;
-}
-
 template <typename Way, typename Task, typename In, typename Out>
 cudaError_t launch_scan(const Task& task, const In* input, std::size_t matrices, MatrixShape matrix,
                         Out* output, bool reverse, Workspace& workspace, cudaStream_t stream) {

@@ -34,7 +34,7 @@ struct AlongRows {
   static void launch(const Job& job, cudaStream_t stream) {
     using Types = typename Job::Types;
     using Wide = RowShape<Types, true, kMirrorsRows ? Layout : RowLayout::kDense>;
-    if (!job.has_gaps() &&
+    if (!job.has_gaps() && job.template second_is_aligned_for<typename Wide::Loaded>() &&
         is_aligned_for<typename Wide::Loaded>(Wide::after(job.input, 0, Wide::kWidth)) &&
         is_aligned_for<typename Wide::Stored>(Wide::after(job.output, 0, Wide::kWidth))) {
       return launch_tiles<Wide>(job, stream);

@@ -43,6 +43,9 @@ struct ScanTask {
   using Types = SomeTypes;
   using State = typename Types::State;
 
+  /// If so, it has `second`, an array laid out as the input is, and `starts`. Only rows take that.
+  static constexpr bool kTakesPairs = false;
+
   State identity;
   State start;  ///< of each line
   Combine combine;
@@ -83,6 +86,7 @@ struct ScanJob {
   using In = typename Types::In;
   using State = typename Types::State;
   using Out = typename Types::Out;
+  static constexpr bool kTakesPairs = Task::kTakesPairs;
 
   Task task;
   const In* input;
@@ -107,10 +111,20 @@ struct ScanJob {
     return output + static_cast<std::ptrdiff_t>(row) * output_pitch + column;
   }
 
+  template <typename Loaded>
+  [[nodiscard]] bool second_is_aligned_for() const {
+    if constexpr (kTakesPairs) {
+      return is_aligned_for<Loaded>(task.second);
+    } else {
+      return true;
+    }
+  }
+
   /// Whether every row is a whole number of aligned vectors.
   template <typename Access>
   [[nodiscard]] bool has_aligned_rows() const {
     return is_aligned_for<typename Access::Loaded>(input) &&
+           second_is_aligned_for<typename Access::Loaded>() &&
            is_aligned_for<typename Access::Stored>(output) && shape.columns % Access::kWidth == 0 &&
            (input_pitch | output_pitch) % Access::kWidth == 0;
   }

@@ -89,30 +89,18 @@ class RowTile {
 
   __device__ Vectors load() {
     Loaded loaded[Shape::kVectors] = {};
-    const auto* first = first_in(job_.input, job_.input_pitch);
-    for_each_vector([&](unsigned index, unsigned offset, Cursor cursor) {
-      if (offset + kWidth > size_) return;
-      loaded[index] = Loaded::load(vector_at(first, job_.input_pitch, index, cursor));
-    });
-    if (job_.tickets != nullptr && warp_number() == 0) chain().prepare(ticket_.tile);
-
-    // Kept apart from the other loads, which would each wait for this one's registers.
-    if (const unsigned index = ragged_vector(); index < Shape::kVectors) {
-      const Loaded part = Loaded::load_part(vector_at(first, 0, index, {}), ragged_from(),
-                                            ragged_from() + size_ % kWidth);
-#pragma unroll
-      for (unsigned one = 0; one < Shape::kVectors; ++one) {
-        loaded[one] = one == index ? Loaded(part) : Loaded(loaded[one]);
-      }
-    }
-
-    return array_of<Shape::kVectors>([&](unsigned index) {
-      const auto items = loaded[index].unpack();
-      return array_of<kWidth>([&](unsigned item) {
-        const unsigned offset = own_offset() + index * Shape::kStep + item;
-        return job_.task.enter(items[Shape::in_order(item)], offset < size_);
+    load_from(job_.input, loaded, /*prepares=*/true);
+    if constexpr (Job::kTakesPairs) {
+      return paired_with_second(loaded);
+    } else {
+      return array_of<Shape::kVectors>([&](unsigned index) {
+        const auto items = loaded[index].unpack();
+        return array_of<kWidth>([&](unsigned item) {
+          const unsigned offset = own_offset() + index * Shape::kStep + item;
+          return job_.task.enter(items[Shape::in_order(item)], offset < size_);
+        });
       });
-    });
+    }
   }
 
   /// Scans the warp's span as if nothing came before it, and gives the total at its end.
@@ -193,6 +181,48 @@ class RowTile {
   }
 
  private:
+  __device__ void load_from(const typename Job::In* input, Loaded (&loaded)[Shape::kVectors],
+                            bool prepares) {
+    const auto* first = first_in(input, job_.input_pitch);
+    for_each_vector([&](unsigned index, unsigned offset, Cursor cursor) {
+      if (offset + kWidth > size_) return;
+      loaded[index] = Loaded::load(vector_at(first, job_.input_pitch, index, cursor));
+    });
+    if (prepares && job_.tickets != nullptr && warp_number() == 0) chain().prepare(ticket_.tile);
+
+    // Kept apart from the other loads, which would each wait for this one's registers.
+    if (const unsigned index = ragged_vector(); index < Shape::kVectors) {
+      const Loaded part = Loaded::load_part(vector_at(first, 0, index, {}), ragged_from(),
+                                            ragged_from() + size_ % kWidth);
+#pragma unroll
+      for (unsigned one = 0; one < Shape::kVectors; ++one) {
+        loaded[one] = one == index ? Loaded(part) : Loaded(loaded[one]);
+      }
+    }
+  }
+
+  __device__ Vectors paired_with_second(const Loaded (&firsts)[Shape::kVectors]) {
+    static_assert(!Shape::kReversed);
+    const auto& task = job_.task;
+    Loaded seconds[Shape::kVectors] = {};
+    load_from(task.second, seconds, /*prepares=*/false);
+    Vectors vectors = array_of<Shape::kVectors>([&](unsigned index) {
+      const auto left = firsts[index].unpack();
+      const auto right = seconds[index].unpack();
+      return array_of<kWidth>(
+          [&](unsigned item) { return task.enter_pair(left[item], right[item]); });
+    });
+    if (task.starts == nullptr) return vectors;
+    for_each_vector([&](unsigned index, unsigned offset, Cursor cursor) {
+#pragma unroll
+      for (unsigned item = 0; item < kWidth; ++item, cursor.advance({0, 1}, rows_.length)) {
+        if (cursor.place > 0 || offset + item >= size_) continue;
+        vectors[index][item] = task.begin_row(vectors[index][item], rows_.first_line + cursor.line);
+      }
+    });
+    return vectors;
+  }
+
   __device__ static unsigned own_offset() {
     return warp_number() * Shape::kSpan + lane_number() * kWidth;
   }
@@ -252,6 +282,7 @@ __global__ void __launch_bounds__(Shape::Tuning::kMostWarps* kWarpSize, Shape::T
               if (threadIdx.x > 0 || (Shape::kPadded && job.has_gaps())) return;
               const unsigned size = Tile::size_of(job, ahead, tile_size);
               prefetch(Shape::after(job.input, ahead * tile_size, size), size);
+              if constexpr (Job::kTakesPairs) prefetch(job.task.second + ahead * tile_size, size);
             }));
 
   auto vectors = tile.load();

@@ -1,0 +1,163 @@
+// A run of elements, held in the registers of some neighbouring lanes.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <warpladder/detail/blocks/vector.cuh>
+#include <warpladder/warp_reduce.cuh>
+
+namespace warpladder::detail {
+
+/// The first of each `lanes` neighbouring lanes combines their values, and all of them get that.
+template <typename Value, typename Reduce>
+__device__ Value reduce_for_lanes(Value value, unsigned lanes, Reduce reduce) {
+#pragma unroll
+  for (unsigned distance = kWarpSize / 2; distance > 0; distance /= 2) {
+    if (distance < lanes) value = reduce(value, shuffle_down(value, distance));
+  }
+  return shuffle_from(value, lane_number() & (0 - lanes));
+}
+
+/// Which lane holds an element depends on its index alone. Memory is still moved in aligned
+/// vectors, which the lanes shift into place. So a float total is the same at any address.
+///
+/// All 32 lanes must call each function. `whole` promises them all aligned, whole vectors.
+template <typename T, unsigned Vectors>
+class HeldSpan {
+ public:
+  static constexpr unsigned kWidth = kFullWidth<T>;
+  using Loaded = Vector<T, kWidth, kVectorBytes>;
+
+  /// `lanes` is a power of two, and they hold up to `lanes * Vectors * kWidth` elements.
+  __device__ HeldSpan(const T* first, unsigned count, unsigned lanes, bool whole)
+      : count_(count), lanes_(lanes) {
+    if (!whole) {
+      load_shifted(first);
+      return;
+    }
+#pragma unroll
+    for (unsigned index = 0; index < Vectors; ++index) {
+      if (offset(index) < count) vectors_[index] = Loaded::load(first + offset(index));
+    }
+  }
+
+  [[nodiscard]] __device__ unsigned count() const { return count_; }
+
+  /// Folds each lane's elements into `value` by `add(value, element)`, and then the lanes together.
+  template <typename Value, typename Add, typename Reduce>
+  __device__ Value reduce(Value value, Add add, Reduce reduce) {
+#pragma unroll
+    for (unsigned index = 0; index < Vectors; ++index) {
+      const auto items = vectors_[index].unpack();
+      if (offset(index) + kWidth <= count_) {
+#pragma unroll
+        for (const T& item : items.items) value = add(value, item);
+      } else if (offset(index) < count_) {
+#pragma unroll
+        for (unsigned item = 0; item + 1 < kWidth; ++item) {
+          if (offset(index) + item < count_) value = add(value, items[item]);
+        }
+      }
+      vectors_[index].forget_unpacked();
+    }
+    return reduce_for_lanes(value, lanes_, reduce);
+  }
+
+  /// Writes `change(vector, its offset, how many of its elements count)` for each vector.
+  template <typename Change>
+  __device__ void store(T* first, bool whole, Change change) {
+#pragma unroll
+    for (unsigned index = 0; index < Vectors; ++index) {
+      if (offset(index) >= count_) continue;
+      vectors_[index] =
+          change(vectors_[index], offset(index), lesser(count_ - offset(index), kWidth));
+      if (whole) vectors_[index].store(first + offset(index));
+    }
+    if (!whole) store_shifted(first);
+  }
+
+ private:
+  [[nodiscard]] __device__ unsigned lane() const { return threadIdx.x & (lanes_ - 1); }
+  [[nodiscard]] __device__ unsigned offset(unsigned index) const {
+    return (index * lanes_ + lane()) * kWidth;
+  }
+  __device__ static unsigned past_boundary(const T* address) {
+    return reinterpret_cast<std::uintptr_t>(address) % kVectorBytes / sizeof(T);
+  }
+
+  /// The vector that starts `shift` elements into this lane's, and runs on into the next.
+  [[nodiscard]] __device__ Loaded shifted(unsigned index, unsigned shift) const {
+    const unsigned next_lane = lane_number() - lane() + ((lane() + 1) & (lanes_ - 1));
+    unsigned words[8];
+#pragma unroll
+    for (unsigned word = 0; word < 4; ++word) {
+      words[word] = vectors_[index].words[word];
+      const unsigned later = vectors_[index + 1].words[word];
+      words[4 + word] = shuffle_from(lane() == 0 ? later : unsigned{words[word]}, next_lane);
+    }
+    // By selection, because an index that is not a constant would put the words in memory.
+    const unsigned bytes = shift * sizeof(T);
+#pragma unroll
+    for (unsigned step = 2; step > 0; --step) {
+#pragma unroll
+      for (unsigned word = 0; word < 4 + step; ++word) {
+        if ((bytes / 4 & step) != 0) words[word] = words[word + step];
+      }
+    }
+    Loaded vector;
+#pragma unroll
+    for (unsigned word = 0; word < 4; ++word) {
+      vector.words[word] = __funnelshift_r(words[word], words[word + 1], bytes % 4 * 8);
+    }
+    return vector;
+  }
+
+  __device__ void load_shifted(const T* first) {
+    const unsigned shift = count_ == 0 ? 0 : past_boundary(first);
+    const unsigned end = shift + count_;
+    const T* aligned = first - shift;
+#pragma unroll
+    for (unsigned index = 0; index < Vectors; ++index) {
+      if (offset(index) < shift || offset(index) + kWidth > end) continue;
+      vectors_[index] = Loaded::load(aligned + offset(index));
+    }
+
+    // The two ragged ends come last, or the other loads would wait for them.
+    if (lane() == 0 && shift > 0) vectors_[0] = Loaded::load_part(aligned, shift, end);
+    const unsigned last = end / kWidth * kWidth;
+    if (last >= shift && last < end && (last / kWidth & (lanes_ - 1)) == lane()) {
+      const Loaded part = Loaded::load_part(aligned + last, 0, end - last);
+#pragma unroll
+      for (unsigned index = 0; index <= Vectors; ++index) {
+        vectors_[index] = offset(index) == last ? Loaded(part) : Loaded(vectors_[index]);
+      }
+    }
+#pragma unroll
+    for (unsigned index = 0; index < Vectors; ++index) vectors_[index] = shifted(index, shift);
+    vectors_[Vectors] = {};
+  }
+
+  __device__ void store_shifted(T* first) const {
+    __syncwarp();  // in place, a lane overwrites what its neighbour has loaded
+    const unsigned head = (kWidth - past_boundary(first)) % kWidth;
+    if (lane() == 0) vectors_[0].store_part(first, 0, lesser(head, count_));
+#pragma unroll
+    for (unsigned index = 0; index < Vectors; ++index) {
+      const Loaded vector = shifted(index, head);
+      const unsigned at = head + offset(index);
+      if (at + kWidth <= count_) {
+        vector.store(first + at);
+      } else if (at < count_) {
+        vector.store_part(first + at, 0, count_ - at);
+      }
+    }
+  }
+
+  unsigned count_;
+  unsigned lanes_;
+  /// A shifted span reaches into one more vector, of its first lane.
+  Loaded vectors_[Vectors + 1] = {};
+};
+
+}  // namespace warpladder::detail

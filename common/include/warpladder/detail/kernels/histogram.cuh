@@ -1,0 +1,130 @@
+// Counts elements into bins. A block keeps several copies of them in shared memory, side by side:
+// with 32, each lane has a bank to itself, whatever the values are.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <warpladder/detail/blocks/vector_span.cuh>
+#include <warpladder/detail/elements/convert.cuh>
+#include <warpladder/detail/tuning.hpp>
+
+namespace warpladder::detail {
+inline namespace WARPLADDER_TARGET {
+
+struct ByteBins {
+  static constexpr unsigned count = 256;
+  static constexpr unsigned copies = kWarpSize;
+
+  __device__ static bool find(unsigned value, unsigned& bin) {
+    bin = value;
+    return true;
+  }
+
+  /// One instruction for each byte, where unpacking takes two.
+  template <typename Loaded>
+  __device__ static auto unpack(const Loaded& vector) {
+    return array_of<kVectorBytes>(
+        [&](unsigned item) { return __byte_perm(vector.words[item / 4], 0, 0x4440 + item % 4); });
+  }
+};
+
+/// Bins between the edges that numpy.linspace gives, rounded to `Edge`.
+template <typename Edge>
+struct EdgeBins {
+  unsigned count;
+  unsigned copies;  ///< a power of two; zero if not even one fits
+  double start;
+  double step;
+  Edge low;
+  Edge high;
+  Edge scale;
+  /// By how many bins rounding may move `(value - low) * scale`.
+  Edge doubt;
+
+  template <typename Loaded>
+  __device__ static auto unpack(const Loaded& vector) {
+    return vector.unpack();
+  }
+
+  /// Only a value that is close to an edge is compared with one.
+  template <typename T>
+  __device__ bool find(T element, unsigned& bin) const {
+    const Edge value = convert<Edge>(element);
+    if (!(value >= low && value <= high)) return false;
+    const Edge guess = (value - low) * scale;
+    // A guess that has overflowed comes with infinite doubt. Both tests then fail, even for NaN.
+    bin = guess - doubt > 0 ? lesser(static_cast<unsigned>(guess - doubt), count - 1) : 0;
+    const bool near = guess + doubt < static_cast<Edge>(count);
+    unsigned last = near ? lesser(static_cast<unsigned>(guess + doubt), count - 1) : count - 1;
+#pragma unroll 1
+    while (bin < last) {
+      const unsigned middle = last - (last - bin) / 2;
+      if (value >= static_cast<Edge>(__dadd_rn(__dmul_rn(middle, step), start))) {
+        bin = middle;
+      } else {
+        last = middle - 1;
+      }
+    }
+    return true;
+  }
+};
+
+/// Adds to `counts`. No block may get 2^32 elements, or its own counters could wrap.
+template <typename T, typename Bins>
+__global__ void __launch_bounds__(tuning::Histogram::kThreads, tuning::on_large_multiprocessors(2))
+    count_in_bins(VectorSpan<T> input, Bins bins, unsigned long long* counts) {
+  using Tuning = tuning::Histogram;
+  __shared__ unsigned counters[Tuning::kCounters];
+  const unsigned copies = bins.copies;
+  for (unsigned at = threadIdx.x; at < bins.count * copies; at += Tuning::kThreads)
+    counters[at] = 0;
+  __syncthreads();
+
+  // In bytes, so that one multiply-add makes each address.
+  char* own = reinterpret_cast<char*>(counters) + afresh((threadIdx.x & (copies - 1)) * 4);
+  const auto add = [&](const auto& element) {
+    unsigned bin = 0;
+    if (!bins.find(element, bin)) return;
+    if (copies > 0) {
+      atomicAdd(reinterpret_cast<unsigned*>(own + bin * (copies * 4)), 1U);
+    } else {
+      atomicAdd(counts + bin, 1ULL);
+    }
+  };
+  constexpr unsigned kTile = Tuning::kThreads * Tuning::kLoads;
+  for (std::size_t first = std::size_t{blockIdx.x} * kTile; first < input.vector_count();
+       first += std::size_t{gridDim.x} * kTile) {
+    const unsigned size = clamped(input.vector_count() - first, 0, kTile);
+    typename VectorSpan<T>::Loaded vectors[Tuning::kLoads] = {};
+#pragma unroll
+    for (unsigned load = 0; load < Tuning::kLoads; ++load) {
+      const unsigned index = load * Tuning::kThreads + threadIdx.x;
+      if (index < size) vectors[load] = input.load(first, index);
+    }
+#pragma unroll
+    for (unsigned load = 0; load < Tuning::kLoads; ++load) {
+      if (load * Tuning::kThreads + threadIdx.x >= size) continue;
+      const auto items = Bins::unpack(vectors[load]);
+#pragma unroll
+      for (const auto& item : items.items) add(item);
+    }
+  }
+  if (blockIdx.x == 0 && threadIdx.x < input.loose_count()) add(input.loose(threadIdx.x));
+  __syncthreads();
+
+  for (unsigned bin = threadIdx.x; copies > 0 && bin < bins.count; bin += Tuning::kThreads) {
+    unsigned total = 0;
+    // Each thread starts at another copy, and so in another bank.
+#pragma unroll 4
+    for (unsigned copy = 0; copy < copies; ++copy) {
+      total += counters[bin * copies + ((bin + copy) & (copies - 1))];
+    }
+    if (total > 0) atomicAdd(counts + bin, static_cast<unsigned long long>(total));
+  }
+}
+
+}  // namespace WARPLADDER_TARGET
+}  // namespace warpladder::detail

@@ -1,0 +1,71 @@
+// Normalisation along each row, worked out in float. The rules of softmax.cuh apply.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cmath>
+#include <type_traits>
+#include <warpladder/detail/calls/normalise.cuh>
+#include <warpladder/matrix_shape.hpp>
+#include <warpladder/workspace.hpp>
+
+namespace warpladder {
+
+template <typename T>
+struct NormOptions {
+  /// On the device, with one for each column. Either may be null.
+  const T* weight = nullptr;
+  const T* bias = nullptr;
+  float epsilon = 1e-5F;
+};
+
+namespace detail {
+inline namespace WARPLADDER_TARGET {
+
+template <typename Task, typename T>
+cudaError_t norm(const T* input, MatrixShape shape, T* output, const NormOptions<T>& options,
+                 Workspace* workspace, cudaStream_t stream) {
+  if (!std::isfinite(options.epsilon) || options.epsilon < 0) return cudaErrorInvalidValue;
+  const Task task{{options.weight, options.bias, options.epsilon}};
+  return normalise(task, input, shape, output, workspace, stream);
+}
+
+}  // namespace WARPLADDER_TARGET
+}  // namespace detail
+
+inline namespace WARPLADDER_TARGET {
+
+/// `(x - mean) / sqrt(variance + epsilon) * weight + bias`. The variance divides by the columns.
+template <typename T>
+[[nodiscard]] cudaError_t layer_norm(const T* input, MatrixShape shape, T* output,
+                                     const NormOptions<std::common_type_t<T>>& options,
+                                     Workspace& workspace, cudaStream_t stream = nullptr) {
+  return detail::norm<detail::LayerNormTask<T>>(input, shape, output, options, &workspace, stream);
+}
+
+/// The same. Only very long rows need scratch memory, which is allocated in stream order.
+template <typename T>
+[[nodiscard]] cudaError_t layer_norm(const T* input, MatrixShape shape, T* output,
+                                     const NormOptions<std::common_type_t<T>>& options = {},
+                                     cudaStream_t stream = nullptr) {
+  return detail::norm<detail::LayerNormTask<T>>(input, shape, output, options, nullptr, stream);
+}
+
+/// `x / sqrt(mean(x * x) + epsilon) * weight + bias`.
+template <typename T>
+[[nodiscard]] cudaError_t rms_norm(const T* input, MatrixShape shape, T* output,
+                                   const NormOptions<std::common_type_t<T>>& options,
+                                   Workspace& workspace, cudaStream_t stream = nullptr) {
+  return detail::norm<detail::RmsNormTask<T>>(input, shape, output, options, &workspace, stream);
+}
+
+/// The same. Only very long rows need scratch memory, which is allocated in stream order.
+template <typename T>
+[[nodiscard]] cudaError_t rms_norm(const T* input, MatrixShape shape, T* output,
+                                   const NormOptions<std::common_type_t<T>>& options = {},
+                                   cudaStream_t stream = nullptr) {
+  return detail::norm<detail::RmsNormTask<T>>(input, shape, output, options, nullptr, stream);
+}
+
+}  // namespace WARPLADDER_TARGET
+}  // namespace warpladder

@@ -1,0 +1,89 @@
+#include <cuda_fp16.h>
+
+#include <cmath>
+#include <warpladder/recurrence.cuh>
+
+#include "axis_support.hpp"
+#include "inputs/seeded.hpp"
+
+namespace ladder::test {
+namespace {
+
+using warpladder::detail::convert;
+
+struct Layout {
+  std::size_t rows;
+  std::size_t columns;
+  std::size_t gap = 0;       ///< after each row
+  std::size_t b_offset = 0;  ///< into its allocation
+};
+
+/// With factors of 1, -1 and 0 and whole terms, every order gives exactly the loop's result.
+template <typename T>
+void expect_as_the_loop(Layout layout) {
+  const auto [rows, columns, gap, b_offset] = layout;
+  SCOPED_TRACE(testing::Message() << rows << "x" << columns << " + " << gap << ", " << b_offset);
+  const std::size_t pitch = columns + gap;
+  const auto factor = [](std::size_t at) {
+    return random_bits(at) % 9001 == 0 ? 0.0 : random_bits(at) % 5 == 0 ? -1 : 1;
+  };
+  const auto term = [](std::size_t at) { return std::floor(uniform(at, -3, 4, 1)); };
+  const auto rounded = [](std::size_t count, auto value_at) {
+    return made(count, [&](std::size_t at) { return convert<T>(value_at(at)); });
+  };
+  std::vector<T> expected = rounded(rows * pitch, term);
+  const OffsetArray a(rounded(rows * pitch, factor), 0);
+  const OffsetArray b(expected, b_offset);
+  const OffsetArray starts(rounded(rows, [](std::size_t row) { return 1.0 + row % 50; }), 0);
+  for (std::size_t row = 0; row < rows; ++row) {
+    double h = 1.0 + static_cast<double>(row % 50);
+    for (std::size_t at = row * pitch; at < row * pitch + columns; ++at) {
+      expected[at] = convert<T>(h = factor(at) * h + term(at));
+    }
+  }
+  const std::size_t bytes = pitch * sizeof(T);
+  check(warpladder::recurrence(a.data(), b.data(), {rows, columns, bytes, bytes}, b.data(),
+                               {starts.data()}));
+  EXPECT_EQ(b.agreement_with(expected), expected.size());
+}
+
+TEST(Recurrence, IsRightInPlaceWithGapsAndWithOnlyOneInputAligned) {
+  for (const Layout layout : {Layout{700, 1},
+                              {300, 2},
+                              {9, 1000},
+                              {9, 1000, 0, 1},
+                              {9, 1000, 8},
+                              {9, 1000, 8, 1},
+                              {40, 33, 3},
+                              {2, 20'011}}) {
+    expect_as_the_loop<double>(layout);
+    expect_as_the_loop<__half>(layout);
+  }
+}
+
+TEST(Recurrence, KeepsNanInItsOwnRowAndAfterItsOwnStep) {
+  std::vector<double> terms(3 * 5001, 1);
+  terms[5001 + 4000] = NAN;
+  const DeviceArray<double> a(std::vector<double>(terms.size(), 1));
+  const DeviceArray<double> b(terms);
+  check(warpladder::recurrence(a.data(), b.data(), {3, 5001}, a.data()));
+  const std::vector<double> h = a.values();
+  for (std::size_t at = 0; at < h.size(); ++at) {
+    const bool spoilt = at >= 9001 && at < 10'002;
+    ASSERT_TRUE(spoilt ? std::isnan(h[at]) : h[at] == static_cast<double>(at % 5001 + 1)) << at;
+  }
+}
+
+TEST(Recurrence, RefusesWhatItCannotUseAndNeedsUnderAHundredth) {
+  const DeviceArray<double> values(32);
+  double* some = values.data();
+  double* none = nullptr;
+  EXPECT_EQ(warpladder::recurrence(none, none, {3, 0}, none), cudaSuccess);
+  EXPECT_EQ(warpladder::recurrence(some, none, {1, 4}, some), cudaErrorInvalidValue);
+  EXPECT_EQ(warpladder::recurrence(none, some, {1, 4}, some), cudaErrorInvalidValue);
+  EXPECT_EQ(warpladder::recurrence(some, some + 8, {2, 4, 0, 64}, some + 8), cudaErrorInvalidValue);
+  EXPECT_LT(warpladder::recurrence_scratch_bytes<__half>(16, 1 << 24), (4ULL << 28) / 100);
+}
+
+}  // namespace
+}  // namespace ladder::test
