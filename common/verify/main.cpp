@@ -1,6 +1,6 @@
 // Runs each case of a suite once and prints its verdict, one JSON object a line. Built for the GPU,
 // this is what compute-sanitizer and Nsight Compute run; built for the simulator, it is what
-// `warpladder explain` runs.
+// `warpladder explain` runs. With --list it only names the cases.
 #include <algorithm>
 #include <exception>
 #include <iomanip>
@@ -67,14 +67,21 @@ std::vector<ladder::Case> chosen(const ladder::Selection& selection, std::set<st
 int run(const std::vector<std::string>& arguments) {
   ladder::Selection selection{"verify"};
   std::set<std::string> names;
+  bool only_lists = false;
   for (const std::string& argument : arguments) {
     if (std::string name; ladder::read_flag(argument, "--case", name)) {
       names.insert(name);
+    } else if (argument == "--list") {
+      only_lists = true;
     } else if (!selection.accept(argument)) {
       throw std::invalid_argument("unknown flag " + argument);
     }
   }
   const std::vector<ladder::Case> cases = chosen(selection, names);
+  if (only_lists) {
+    for (const ladder::Case& one : cases) std::cout << one.name() << '\n';
+    return 0;
+  }
   ladder::open_device(selection.device);
   const ladder::Stream stream = ladder::make_stream();
 

@@ -1,5 +1,9 @@
 #include "support.hpp"
 
+#include <iostream>
+
+#include "device/clusters.hpp"
+
 namespace ladder::test {
 
 bool simulated() { return device_attribute(cudaDevAttrL2CacheSize) == 0; }
@@ -26,8 +30,12 @@ void expect_right(const std::vector<Variant>& variants, const Workload& workload
   for (const Variant& variant : variants) {
     if (workload.count > variant.cap) continue;
     SCOPED_TRACE((Case{variant, workload}.name()));
-    const Verdict verdict = run_twice(variant, workload);
-    EXPECT_TRUE(verdict.right) << verdict.describe();
+    try {
+      const Verdict verdict = run_twice(variant, workload);
+      EXPECT_TRUE(verdict.right) << verdict.describe();
+    } catch (const NeedsNewerGpu& reason) {
+      std::cout << "skipped " << variant.name << ": " << reason.what() << '\n';
+    }
   }
 }
 

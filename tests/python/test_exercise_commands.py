@@ -292,6 +292,14 @@ def test_only_what_the_simulator_has_passed_runs_on_the_gpu(mock_gpu):
     }
 
 
+def test_a_gpu_with_no_clusters_leaves_their_exercise_to_the_simulator(mock_gpu, monkeypatch):
+    builder()
+    monkeypatch.setattr(machine, "driver", lambda: machine.Driver((machine.Gpu("T4", 75),)))
+    status, document = check_stage(53, "53")
+    assert (status, document["checked_on"], mock_gpu.built) == (0, ["simulator"], [])
+    assert "needs sm_90" in document["notes"][0]
+
+
 def test_what_the_simulator_lacks_is_judged_on_the_gpu(mock_gpu, tmp_path):
     builder()
     status, document, path = graded(tmp_path, 3, WITH_PTX.text)

@@ -104,6 +104,52 @@ OTHER_WAYS = {
     "40": ("41", "42_open_list"),
     "41": ("42_slices", "42_open_list"),
     "42": ("42_open_list", "42_slices"),
+    "50": ("50_warp_per_row", "52"),
+    "51": ("50_warp_per_row", "52"),
+    "52": ("53", answer_to("52", "kPerThread = 32", "kPerThread = 8")),
+    "53": (
+        answer_to("53", "kBlockSize = 512", "kBlockSize = 1024"),
+        answer_to(
+            "53",
+            *("__shared__ Part shown;", "__shared__ Part told[8];"),
+            *("  if (threadIdx.x == 0) shown = own;\n", ""),
+            *("  own = nothing;\n  if", "  if"),
+            "own = *cluster.map_shared_rank(&shown, threadIdx.x);",
+            "cluster.map_shared_rank(told, threadIdx.x)[cluster.block_rank()] = own;",
+            "reduce_for_all(own, nothing, Merge{});\n\n",
+            "reduce_for_all(threadIdx.x < cluster.num_blocks() ? Part(told[threadIdx.x]) "
+            ": Part(nothing), nothing, Merge{});",
+        ),
+    ),
+    "54": ("54_shifted_sums", written("54_shifted_sums", "= input[row * columns];", "= 0;")),
+    "60": (
+        answer_to("60", "= 256", "= 96"),
+        answer_to("60", "std::uint8_t", "std::uint32_t"),
+    ),
+    "61": (
+        answer_to("61", "kPerThread = 16", "kPerThread = 1"),
+        answer_to(
+            "61",
+            "= 256",
+            "= 64",
+            "votes[load] & ((1U << lane) - 1)",
+            "votes[load] << 1 << (31 - lane)",
+        ),
+    ),
+    "62": (
+        answer_to("62", "kPerThread = 16", "kPerThread = 4"),
+        answer_to(
+            "62", "  if (lane == 0) words[tile * kSpacing] = kRunningTotal | (carry + own);\n", ""
+        ),
+    ),
+    "63": ("64", "65"),
+    "64": ("65", answer_to("64", "= 1024", "= 96")),
+    "65": (
+        answer_to("65", "(lane + copy) % 32", "copy"),
+        answer_to("65", "= 1024", "= 256", "&bins[value][lane]", "&bins[value][31 - lane]"),
+    ),
+    "66": ("67", "67_block_per_row"),
+    "67": ("67_block_per_row", answer_to("67", "kLoadsInFlight = 8", "kLoadsInFlight = 1")),
 }
 
 FIT = "ladder::blocks_that_fit(kBlockSize)"
@@ -163,6 +209,15 @@ SERIAL = {
         "index < count && threadIdx.x == 0;\n",
     ),
     "matching": written("40_one_thread"),
+    "softmax": written("50_warp_per_row", "kLanes = 32", "kLanes = 1"),
+    "layer_norm": written("54_shifted_sums", "kLanes = 32", "kLanes = 1"),
+    "select": written("60_one_thread"),
+    "histogram": answer_to(
+        "63",
+        *("  const std::size_t start = ", "  if (threadIdx.x > 0) return;\n  const auto start = "),
+        *(OWN_START, "std::size_t{blockIdx.x}", STRIDE, "gridDim.x", "<<<blocks,", "<<<16,"),
+    ),
+    "recurrence": answer_to("66", "kBlockSize = 32", "kBlockSize = 1"),
     **{problem: scan_in_one_block(problem, "kWorkers = 512", "kWorkers = 1") for problem in SCANS},
 }
 ONE_BLOCK = {
@@ -172,6 +227,11 @@ ONE_BLOCK = {
     "argmin": answer_to("34", "= 256", "= 1024", FIT, "1U"),
     "threshold": answer_to("37", "= 512", "= 1024", FIT, "1U"),
     "matching": written("40_one_thread", "<<<4, 256", "<<<1, 1024"),
+    "softmax": written("50_warp_per_row", "<<<64,", "<<<1,"),
+    "layer_norm": written("54_shifted_sums", "<<<64,", "<<<1,"),
+    "select": written("60_one_thread", "<<<4, 256", "<<<1, 1024"),
+    "histogram": answer_to("65", FIT, "1U"),
+    "recurrence": written("67_block_per_row", "<<<128,", "<<<1,"),
     **{problem: scan_in_one_block(problem) for problem in SCANS},
 }
 
@@ -202,6 +262,16 @@ BESIDE_THE_POINT = {
         "25",
         written("25_flags_apart", "while (state == 0)", "while (state != 2)"),
         "hand_overs_side_by_side",
+    ),
+    "three_passes_in_one_launch": ("51", answer_to("50"), "bytes_read_per_element"),
+    "copies_the_wrong_way_round": (
+        "65",
+        answer_to(
+            "65",
+            *("[kBins][32]", "[32][kBins]", "[bin][lane]", "[lane][bin]"),
+            *("[value][lane]", "[lane][value]", "[bin][(lane + copy) % 32]", "[copy][bin]"),
+        ),
+        "wavefronts_per_shared_atomic",
     ),
     "thread_per_column": ("27", answer_to("26", "= 32", "= 512"), "depth_in_a_block"),
     "bytes_one_by_one": (

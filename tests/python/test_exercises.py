@@ -2,7 +2,7 @@
 
 import pytest
 
-from kernels_to_check import Kernel, answer_to, library_call, prepare, report
+from kernels_to_check import Kernel, answer_to, library_call, prepare, report, written
 from warpladder._catalog.problems import all_problems
 from warpladder._catalog.stages import all_stages, find_stage
 from warpladder._commands.exercises.checking import Answer
@@ -50,6 +50,22 @@ WRONG = [
     ("35", ("{range->end > 0,", "{true,"), "no_match", "1"),
     ("41", ("first != second && ", ""), "same_id_twice", "2"),
     ("41", ("!= index || lowest", "!= index && lowest"), "list_order", "5"),
+    ("50", ("max, -FLT_MAX,", "fmaxf(max, 0), 0.0F,"), "overflow", "2x1"),
+    ("51", ("left.sum * __expf(left.max - max)", "left.sum"), "not_rescaled", "1x2"),
+    ("52", (": -INFINITY", ": 0"), "wrong_sum", "1x1"),
+    ("51", ("nothing{-FLT_MAX, 0}", "nothing{-INFINITY, 0}"), "wrong_sum", "1x1"),
+    ("54", (" + apart * moved * left.count", ""), "wrong_moments", "1x2"),
+    ("54", ("fmaxf(count, 1)", "count"), "wrong_moments", "1x1"),
+    ("54", ("row.count + epsilon", "row.count"), "no_epsilon", "1x1"),
+    ("54", ("weight[column]", "weight[threadIdx.x]"), "weight_and_bias", "1x33"),
+    ("60", ("value >= level", "value > level", "] >= level", "] > level"), "comparison", "4"),
+    ("61", ("(1U << lane) - 1", "(2U << lane) - 1"), "wrong_ranks", "5"),
+    ("64", ("bin < kBins; bin += kBlockSize) {", "bin < 255; bin += kBlockSize) {"),
+     "high_bins", "1"),
+    ("66", ("starts != nullptr ? starts[row] : T{}", "T{}"), "ignored_start", "1x1"),
+    ("67", ("later.a * earlier.b + later.b", "earlier.a * later.b + earlier.b"),
+     "wrong_steps", "1x2"),
+    ("67", ("so_far.a * state + so_far.b", "state + so_far.b"), "lost_carry", "1x35"),
 ]  # fmt: skip
 
 # stage, the change; then the finding's kind, and text on the line that it names.
@@ -63,6 +79,12 @@ FAULTY = [
     ("12", ("row = 1 - row", "row = 0"), "shared_race", "sums[row]"),
     ("18", ("cudaMemsetAsync(words,", "(void)(words,"), "uninitialised_global_read", "atomicAdd"),
     *((number, (TICKET, "blockIdx.x"), "never_ends", "seen") for number in ("18", "25", "29")),
+    ("53", ("cluster.sync();  // every", "__syncthreads();  //"), "shared_race", "map_shared_rank"),
+    ("53", ("cluster.sync();  // no block", "//"), "shared_race", "map_shared_rank"),
+    ("61", ("if (tile > 0) start += running[tile - 1];", ""), "global_race", "output["),
+    ("62", ("running == 0;", "back <= 32;"), "global_race", "output["),
+    ("63", ("atomicAdd(&counts[value], Count{1})", "++counts[value]"), "global_race", "++counts"),
+    ("64", ("= 0;\n  __syncthreads();", "= 0;"), "shared_race", "bins["),
     ("01", ("stride *= 2", "stride *= 1"), "never_ends", None),
     ("00", ("cudaMemsetAsync(", "for (volatile int on = 1; on;) {} (void)("), "never_ends", "for"),
 ]  # fmt: skip
@@ -135,6 +157,14 @@ def test_a_wrong_answer_gets_its_cause_and_smallest_size(number, kernel, name, s
     diagnosis = result.fault.diagnosis
     assert diagnosis.cause.name.lower() == name
     assert size in (None, diagnosis.smallest.input.size)
+
+
+@pytest.mark.parametrize(
+    ("number", "kernel"),
+    [("54", written("54_shifted_sums", "= input[row * columns];", "= 0;", "= double", "= float"))],
+)
+def test_the_school_formula_for_the_variance_fails_only_far_from_zero(number, kernel):
+    assert report(number, kernel).fault.diagnosis.cause.name == "CANCELLATION"
 
 
 @changed(FAULTY, "text")

@@ -1,6 +1,8 @@
 """The lessons: that they are whole and up to date, and what each kind of region gives."""
 
 import re
+import subprocess
+from functools import cache
 
 import pytest
 
@@ -12,7 +14,8 @@ from warpladder._commands.lessons import cards
 from warpladder._commands.lessons.page import Page
 from warpladder._commands.lessons.regions import fill
 from warpladder._commands.lessons.simulation import Simulation
-from warpladder._results import recorded_files
+from warpladder._results import load, recorded_files
+from warpladder._system import cmake
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import ROOT, STAGES
 
@@ -61,11 +64,29 @@ def test_a_lesson_has_every_part_and_quotes_no_measurement_by_hand(name):
     assert not re.findall(r"\d+\.\d+x|\d%|\d (?:µs|ms)\b", REGION.sub("", text))
 
 
+@cache
+def cases_never_recorded():
+    toolchain()
+    folder = cmake.build("simulator", ["warpladder_verify"])
+    listing = [folder / "bin" / "warpladder_verify", "--suite=full", "--list"]
+    names = subprocess.run(listing, capture_output=True, text=True, check=True).stdout.split()
+    recorded = {row.problem for path in recorded_files() for row in load(path).rows}
+    new = (name for name in names if name.partition("/")[0] not in recorded)
+    return sample.results(
+        [sample.timed("library", 1024, name=name) for name in new], gpu="H100 to come"
+    )
+
+
 @pytest.mark.skipif(not recorded_files(), reason="no GPU's results are recorded")
 def test_every_region_finds_its_recorded_results():
-    """A mistyped size or type would otherwise pass for a case that was not run."""
+    """A mistyped size or type would otherwise pass for a case that was not run.
+
+    A problem that no recording holds yet must find its cases among those that a run would time.
+    """
     for page in lessons.markdown_files():
         text = page.read_text("utf-8")
+        if cards.NOT_RECORDED in text:
+            text = filled(text, [*map(load, recorded_files()), cases_never_recorded()], page)
         assert cards.NOT_RECORDED not in text and "(not recorded)" not in text, page
 
 

@@ -5,6 +5,7 @@ import shlex
 import sys
 import tempfile
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 from rich.table import Column
@@ -72,6 +73,14 @@ def _gpu_alone(exercise: Exercise, source: Source, why: str) -> Report:
 def examine(exercise: Exercise, source: Source, device: int) -> Report:
     """With whatever this machine has: the simulator, a GPU, or the one and then the other."""
     gpu = None if machine.why_no_gpu() else machine.gpu(device)
+    if gpu is None or gpu.capability >= exercise.needs_sm:
+        return _examine(exercise, source, device, gpu)
+    report = _examine(exercise, source, device, None)
+    note = f"It was not run on the {gpu.name}: this exercise needs sm_{exercise.needs_sm} or newer."
+    return replace(report, notes=(*report.notes, note))
+
+
+def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu | None) -> Report:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         try:

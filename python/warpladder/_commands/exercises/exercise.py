@@ -28,6 +28,8 @@ class Exercise:
     cap: int | None
     starts_from: str | None
     """The stage whose kernel the learner is given."""
+    needs_sm: int
+    """The oldest GPU that can run an answer, such as 90."""
 
     @property
     def follows_values(self) -> bool:
@@ -73,6 +75,7 @@ def exercise_of(stage: Stage) -> Exercise:
             checked_instead=asked.get("checked_instead"),
             cap=facts.get("cap", {}).get("elements"),
             starts_from=asked.get("starts_from", stage.builds_on),
+            needs_sm=asked.get("needs_sm", 0),
         )
     except (KeyError, TypeError, ValueError) as error:
         why = f"it needs {error}" if isinstance(error, KeyError) else error

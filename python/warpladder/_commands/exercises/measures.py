@@ -84,6 +84,10 @@ def _useful_bytes_read(counts: Counter[str]) -> int:
 MEASURES = {
     "launches": Measure("launches", lambda run: len(run.launches)),
     "threads": Measure("threads in the largest launch", lambda run: max(run.threads, default=0)),
+    "blocks_per_cluster": Measure(
+        "blocks in a cluster",
+        lambda run: max((math.prod(launch.cluster) for launch in run.launches), default=0),
+    ),
     "elements_per_thread": Measure(
         "elements per thread", lambda run: _ratio(run.input.count, max(run.threads, default=0))
     ),
@@ -140,6 +144,21 @@ MEASURES = {
     ),
     "atomics_per_1000": _per_element(
         "atomics per 1000 elements", lambda counts: counts["atomics"], times=1000
+    ),
+    "global_atomics_per_1000": _per_element(
+        "global atomics per 1000 elements",
+        lambda counts: counts["atomics"] - counts["shared_atomics"],
+        times=1000,
+    ),
+    "wavefronts_per_shared_atomic": Measure(
+        "wavefronts per shared atomic request",
+        lambda run: _ratio(
+            run.counts["shared_atomic_wavefronts"], run.counts["shared_atomic_requests"]
+        ),
+        lambda counts: counts["shared_atomic_wavefronts"],
+    ),
+    "votes_per_1000": _per_element(
+        "votes per 1000 elements", lambda counts: counts["votes"], times=1000
     ),
     "shuffles_per_1000": _per_element(
         "shuffles per 1000 elements", lambda counts: counts["shuffles"], times=1000

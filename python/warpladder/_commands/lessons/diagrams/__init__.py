@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 
-from warpladder._commands.lessons.diagrams import grids, requests, warps
+from warpladder._commands.lessons.diagrams import elements, grids, requests, warps
 from warpladder._commands.lessons.page import Page
 from warpladder._commands.lessons.regions import Kind
 from warpladder._commands.lessons.svg import Canvas
@@ -13,6 +13,7 @@ _DRAWINGS: tuple[Callable[..., None], ...] = (
     *(warps.tree, warps.network, warps.lanes, warps.steps, warps.shuffles),
     *(requests.sectors, requests.banks, requests.matrix),
     *(grids.walk, grids.tiles, grids.traffic, grids.rounds),
+    *(elements.passes, elements.ranks),
 )
 
 

@@ -31,10 +31,10 @@ def _request(page: Page, pick: str, block: str = "0") -> tuple[str, Step]:
 
 
 def _cost(step: Step) -> str:
-    if step.operation == "atomic":
+    if step.operation == "atomic" and not step.cost:
         addresses = len(set(step.offsets))
         return f"{plural(len(step.lanes), 'lane')}, {addresses} address{'es' * (addresses > 1)}"
-    return plural(step.cost, "wavefront" if step.operation.startswith("shared") else "sector")
+    return plural(step.cost, "sector" if step.operation.startswith("global") else "wavefront")
 
 
 def _sector_places(step: Step) -> dict[int, float]:

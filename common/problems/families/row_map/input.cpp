@@ -1,0 +1,97 @@
+#include "families/row_map/input.hpp"
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "cases/array_verdict.hpp"
+#include "device/memory_budget.hpp"
+#include "inputs/last_input.hpp"
+
+namespace ladder {
+namespace {
+
+template <typename T>
+DeviceMemory<T> fill(const ArrayRule& rule, std::size_t offset, float* on_host) {
+  // Not a vector, which would be filled with zeros on one core first.
+  const std::unique_ptr<T[]> elements(new T[rule.count]);
+  parallel_chunks(rule.count, [&](std::size_t first, std::size_t end) {
+    for (std::size_t index = first; index < end; ++index) {
+      elements[index] = static_cast<T>(static_cast<float>(rule.value_at(index)));
+      on_host[index] = static_cast<float>(elements[index]);
+    }
+  });
+  DeviceMemory<T> memory = allocate<T>(offset + rule.count);
+  poison(memory.get(), offset, nullptr);
+  upload(memory.get() + offset, elements.get(), rule.count);
+  return memory;
+}
+
+}  // namespace
+
+template <typename T>
+RowMapInput<T>::RowMapInput(const RowMap& problem, const Workload& workload)
+    : matrix(workload.matrix.value_or(Matrix{1, workload.count})),
+      count(workload.count),
+      offset(workload.offset) {
+  require_host_memory(count * (problem.matrices * sizeof(float) + sizeof(Approximate) + sizeof(T)));
+  require_device_memory(count * (problem.matrices + 1) * sizeof(T));
+  std::vector<ArrayRule> rules = problem.arrays(workload, matrix);
+  if (workload.values) rules[problem.matrices - 1].value_at = workload.values;
+  for (const ArrayRule& rule : rules) {
+    float* on_host = values.emplace_back(rule.count > 0 ? new float[rule.count] : nullptr).get();
+    memory.push_back(rule.count > 0 ? fill<T>(rule, offset, on_host) : nullptr);
+  }
+  check(cudaDeviceSynchronize(), "preparing the input");
+
+  expected.reset(new Approximate[count]);
+  if (count == 0) return;
+  const auto work_out = [&](std::size_t first, std::size_t end) {
+    for (std::size_t row = first; row < end; ++row) {
+      problem.reference(values, row, matrix.columns, &expected[row * matrix.columns]);
+    }
+  };
+  parallel_chunks(matrix.rows, work_out, 1 + (std::size_t{1} << 18) / matrix.columns);
+}
+
+template <typename T>
+auto RowMapInput<T>::make(const RowMap& problem, const Workload& workload)
+    -> std::shared_ptr<const RowMapInput> {
+  return last_input<RowMapInput>(problem.name, workload,
+                                 [&] { return RowMapInput(problem, workload); });
+}
+
+template <typename T>
+Verdict RowMapInput<T>::judge(const T* on_device) const {
+  constexpr double kRounding = 1.0 / (1 << kDigits<T>);
+  // A half has few exponents, and a GPU may make zero of a float below 2^-126.
+  constexpr double kLeastStep = std::is_same_v<T, __half> ? 0x1p-25 : 0x1p-125;
+  const auto agree = [](T got, Approximate right) {
+    const double value = static_cast<float>(got);
+    if (std::isnan(right.value)) return std::isnan(value);
+    const double rounding = (std::abs(right.value) + right.slack) * kRounding + kLeastStep;
+    return std::abs(value - right.value) <= right.slack + rounding;
+  };
+  std::atomic<bool> unwritten = false;
+  const auto note_poison = [&](T got, Approximate right) {
+    if (agree(got, right)) return true;
+    const auto* bytes = reinterpret_cast<const unsigned char*>(&got);
+    if (std::count(bytes, bytes + sizeof(T), 0xff) == sizeof(T)) unwritten = true;
+    return false;
+  };
+  Verdict verdict =
+      judge_device_array(on_device, expected.get(), {1, matrix.rows, matrix.columns}, note_poison);
+  // `check` takes "nan" for the poison, and here a NaN is often worked out.
+  const std::size_t nan = verdict.got.find("nan");
+  if (nan != std::string::npos && !unwritten) verdict.got.replace(0, nan + 3, "NaN");
+  return verdict;
+}
+
+template struct RowMapInput<float>;
+template struct RowMapInput<__half>;
+template struct RowMapInput<__nv_bfloat16>;
+
+}  // namespace ladder

@@ -1,0 +1,64 @@
+// Problems that make each row of a matrix from the same row of their inputs. Their results are
+// rounded, so each is held against a float64 reference, within a bound.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "cases/trial.hpp"
+#include "runtime.hpp"
+
+namespace ladder {
+
+/// The right value of an element, and how far a float32 result may lie from it.
+struct Approximate {
+  float value;
+  float slack;
+
+  operator float() const { return value; }
+};
+
+struct ArrayRule {
+  std::size_t count;  ///< zero for an array that is left out
+  std::function<double(std::size_t)> value_at;
+};
+
+/// The arrays as the device has them, so already rounded to their type. Null if left out.
+using HostValues = std::vector<std::unique_ptr<float[]>>;
+
+struct RowMap {
+  const char* name;
+  /// How many of the arrays, from the first on, are whole matrices.
+  unsigned matrices;
+  /// A workload's chosen values replace those of the last such matrix.
+  std::vector<ArrayRule> (*arrays)(const Workload& workload, Matrix matrix);
+  void (*reference)(const HostValues& arrays, std::size_t row, std::size_t columns,
+                    Approximate* result);
+};
+
+template <typename T>
+struct RowMapInput {
+  RowMapInput(const RowMap& problem, const Workload& workload);
+
+  /// Builds the input, or shares the last one if it is the same.
+  static std::shared_ptr<const RowMapInput> make(const RowMap& problem, const Workload& workload);
+
+  /// On the device. Null if it is left out.
+  [[nodiscard]] const T* array(std::size_t number) const {
+    return memory[number] ? memory[number].get() + offset : nullptr;
+  }
+
+  /// Allows the slack, and one rounding to `T`. NaN is right only where NaN is expected.
+  [[nodiscard]] Verdict judge(const T* on_device) const;
+
+  Matrix matrix;
+  std::size_t count;
+  std::size_t offset;
+  std::vector<DeviceMemory<T>> memory;
+  HostValues values;
+  std::unique_ptr<Approximate[]> expected;
+};
+
+}  // namespace ladder

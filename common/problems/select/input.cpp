@@ -1,0 +1,41 @@
+#include "select/input.hpp"
+
+#include <cstring>
+
+#include "cases/array_verdict.hpp"
+
+namespace ladder {
+
+SelectInput::SelectInput(const Workload& workload)
+    : level_(workload.special == "few"    ? 0.99F
+             : workload.special == "most" ? 0.01F
+                                          : 0.5F) {
+  const std::size_t count = workload.count;
+  require_host_memory(count * sizeof(float));
+  require_device_memory(2 * count * sizeof(float));
+  const auto value_at = [&](std::size_t index) {
+    return static_cast<float>(workload.values ? workload.values(index) : uniform(index, 0, 1));
+  };
+  add_array(count, workload.offset, value_at);
+
+  expected_.reset(new float[count]);
+  for (std::size_t index = 0; index < count; ++index) {
+    expected_[kept_] = value_at(index);
+    kept_ += expected_[kept_] >= level_ ? 1 : 0;
+  }
+  std::memset(expected_.get() + kept_, 0xff, (count - kept_) * sizeof(float));
+}
+
+Verdict SelectInput::judge(const float* output, std::size_t kept) const {
+  if (kept != kept_) return {false, to_text(kept) + " kept", to_text(kept_) + " kept"};
+  const auto same_bits = [](float got, float right) {
+    return checksum_of(got, 0) == checksum_of(right, 0);
+  };
+  const std::size_t rest = count() - kept;
+  if (!judge_device_array(output + kept, expected_.get() + kept, {1, 1, rest}, same_bits).right) {
+    return {false, "a write past the kept elements", "none"};
+  }
+  return judge_device_array(output, expected_.get(), {1, 1, kept}, same_bits);
+}
+
+}  // namespace ladder

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <cfloat>
+#include <warpladder/warp_reduce.cuh>
+
+#include "softmax/job.hpp"
+
+namespace {
+
+constexpr unsigned kBlockSize = 512;
+constexpr unsigned kPerThread = 32;
+
+// Some of a row: their maximum, and the sum of exp(x - max). One element by itself is {x, 1}.
+struct Part {
+  float max;
+  float sum;
+};
+
+// Both sums are rescaled to the larger maximum. That is associative, so any tree will do.
+struct Merge {
+  __device__ Part operator()(Part left, Part right) const {
+    const float max = fmaxf(left.max, right.max);
+    return {max, left.sum * __expf(left.max - max) + right.sum * __expf(right.max - max)};
+  }
+};
+
+// Like block_reduce, but every thread gets the result, and the block may have any number of warps.
+template <typename Value, typename Combine>
+__device__ Value reduce_for_all(Value value, Value identity, Combine combine) {
+  __shared__ Value of_warps[32];
+  __shared__ Value of_block;
+  value = warpladder::warp_reduce(value, combine);
+  if (threadIdx.x % 32 == 0) of_warps[threadIdx.x / 32] = value;
+  __syncthreads();
+  if (threadIdx.x < 32) {
+    value = identity;
+    if (threadIdx.x < blockDim.x / 32) value = of_warps[threadIdx.x];
+    value = warpladder::warp_reduce(value, combine);
+    if (threadIdx.x == 0) of_block = value;
+  }
+  __syncthreads();
+  return of_block;
+}
+
+// A block takes a row. With the maximum subtracted, no power is above 1, so none overflows.
+template <typename T>
+__global__ void softmax_rows(const T* input, std::size_t columns, T* output) {
+  input += blockIdx.x * columns;
+  output += blockIdx.x * columns;
+  const unsigned first = threadIdx.x;
+  const unsigned stride = blockDim.x;
+
+  const Part nothing{-FLT_MAX, 0};  // not minus infinity, from which a mask would differ by NaN
+  Part own = nothing;
+  for (std::size_t column = first; column < columns; column += stride) {
+    own = Merge{}(own, {static_cast<float>(input[column]), 1});
+  }
+  const auto [max, sum] = reduce_for_all(own, nothing, Merge{});
+
+  const float scale = 1 / sum;
+  for (std::size_t column = first; column < columns; column += stride) {
+    output[column] = __expf(static_cast<float>(input[column]) - max) * scale;
+  }
+}
+
+template <typename T>
+void launch(const ladder::SoftmaxJob<T>& job) {
+  if (job.rows == 0) return;
+  const unsigned threads =
+      std::min(kBlockSize, 32 * ladder::blocks_for(job.columns, 32 * kPerThread));
+  softmax_rows<<<job.rows, threads, 0, job.stream>>>(job.input, job.columns, job.output);
+}
+
+}  // namespace
