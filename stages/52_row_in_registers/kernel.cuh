@@ -53,10 +53,10 @@ __global__ void __launch_bounds__(kBlockSize, 2)
   const unsigned stride = blockDim.x;
 
   float held[kPerThread];
+  const unsigned filled = min(std::size_t{kPerThread}, (columns + stride - 1 - first) / stride);
 #pragma unroll
   for (unsigned slot = 0; slot < kPerThread; ++slot) {
-    const unsigned column = first + slot * stride;
-    held[slot] = column < columns ? static_cast<float>(input[column]) : -INFINITY;
+    held[slot] = slot < filled ? static_cast<float>(input[first + slot * stride]) : -INFINITY;
   }
   const Part nothing{-FLT_MAX, 0};  // not minus infinity, from which a mask would differ by NaN
   Part own = nothing;
@@ -70,8 +70,7 @@ __global__ void __launch_bounds__(kBlockSize, 2)
   const float scale = 1 / sum;
 #pragma unroll
   for (unsigned slot = 0; slot < kPerThread; ++slot) {
-    const unsigned column = first + slot * stride;
-    if (column < columns) output[column] = __expf(held[slot] - max) * scale;
+    if (slot < filled) output[first + slot * stride] = __expf(held[slot] - max) * scale;
   }
   for (std::size_t column = first + kPerThread * stride; column < columns; column += stride) {
     output[column] = __expf(static_cast<float>(input[column]) - max) * scale;

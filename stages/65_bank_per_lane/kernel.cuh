@@ -42,6 +42,7 @@ __global__ void count_bytes(const std::uint8_t* input, std::size_t count, Count*
   for (unsigned bin = threadIdx.x; bin < kBins; bin += kBlockSize) {
     Count total = 0;
     // Each thread starts from another copy, or all 32 would read one bank.
+#pragma unroll 1  // unrolled, its registers would leave no room for a second block
     for (unsigned copy = 0; copy < 32; ++copy) total += bins[bin][(lane + copy) % 32];
     atomicAdd(&counts[bin], total);
   }

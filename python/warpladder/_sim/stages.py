@@ -79,9 +79,10 @@ class ProblemCounts:
 
 
 def summary(launches: Sequence[Launch]) -> dict[str, float]:
-    """The totals by which stages are compared."""
+    """The totals by which stages are compared. Shared requests take in the atomic ones."""
     counts = totals(launches)
-    shared_requests = both(counts, "shared_requests")
+    shared_requests = both(counts, "shared_requests") + counts["shared_atomic_requests"]
+    shared_lanes = both(counts, "shared_lanes") + counts["shared_atomics"]
     as_counted = (
         *("global_load_requests", "global_load_sectors"),
         *("global_store_requests", "global_store_sectors"),
@@ -90,8 +91,8 @@ def summary(launches: Sequence[Launch]) -> dict[str, float]:
     return {
         "launches": len(launches),
         "shared_requests": shared_requests,
-        "shared_wavefronts": both(counts, "shared_wavefronts"),
-        "shared_lanes_per_request": both(counts, "shared_lanes") / (shared_requests or 1),
+        "shared_wavefronts": both(counts, "shared_wavefronts") + counts["shared_atomic_wavefronts"],
+        "shared_lanes_per_request": shared_lanes / (shared_requests or 1),
         **{name: counts[name] for name in as_counted},
         **{name: flow(launches)[name] for name in DEPTHS},
     }

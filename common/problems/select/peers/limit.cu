@@ -11,9 +11,11 @@ namespace {
 struct Share {
   unsigned tiles;
   unsigned written;
+  /// Out of 2^32, which spares every thread a division.
+  std::size_t fraction = ((std::size_t{written} << 32) + tiles - 1) / tiles;
 
   [[nodiscard]] __host__ __device__ std::size_t written_before(std::size_t tile) const {
-    return tile * written / tiles;
+    return tile * fraction >> 32;
   }
 };
 
