@@ -139,6 +139,9 @@ def apply(
         tuple[float, float] | None,
         typer.Option("--range", metavar="LOW HIGH", help="For histogram."),
     ] = None,
+    factor: Annotated[
+        float | None, typer.Option(metavar="A", help="For recurrence: one a for every step.")
+    ] = None,
 ) -> None:
     """Run the library on your own files: .npy, CSV, TSV, plain columns, PNG, JPEG or TIFF.
 
@@ -149,7 +152,19 @@ def apply(
 
     layout = apply.Layout(tuple(columns or []), decimal, skip)
     request = apply.Request(
-        problem.lower(), files, layout, at, peak, out, as_json, device, axis, epsilon, bins, ends
+        problem.lower(),
+        files,
+        layout,
+        at,
+        peak,
+        out,
+        as_json,
+        device,
+        axis,
+        epsilon,
+        bins,
+        ends,
+        factor,
     )
     raise typer.Exit(apply.apply(request))
 

@@ -62,16 +62,32 @@ TEST(Recurrence, IsRightInPlaceWithGapsAndWithOnlyOneInputAligned) {
 }
 
 TEST(Recurrence, KeepsNanInItsOwnRowAndAfterItsOwnStep) {
-  std::vector<double> terms(3 * 5001, 1);
-  terms[5001 + 4000] = NAN;
-  const DeviceArray<double> a(std::vector<double>(terms.size(), 1));
+  std::vector<double> terms(4 * 5001, 1);
+  std::vector<double> factors = terms;
+  terms[5001 + 4000] = factors[2 * 5001] = NAN;
+  const DeviceArray<double> a(factors);
   const DeviceArray<double> b(terms);
-  check(warpladder::recurrence(a.data(), b.data(), {3, 5001}, a.data()));
+  check(warpladder::recurrence(a.data(), b.data(), {4, 5001}, a.data()));
   const std::vector<double> h = a.values();
   for (std::size_t at = 0; at < h.size(); ++at) {
-    const bool spoilt = at >= 9001 && at < 10'002;
+    const bool spoilt = at >= 9001 && at < 15'003;
     ASSERT_TRUE(spoilt ? std::isnan(h[at]) : h[at] == static_cast<double>(at % 5001 + 1)) << at;
   }
+}
+
+TEST(Recurrence, StaysFiniteWhereOnlyTheProductOfTheFactorsOverflows) {
+  // The first row grows from zero. The second is restarted, and then does the same.
+  constexpr std::size_t kColumns = 7001;
+  std::vector<double> factors(2 * kColumns, 2);
+  std::vector<double> terms(2 * kColumns, 0);
+  terms[kColumns - 2] = terms[kColumns] = terms[2 * kColumns - 2] = 3;
+  factors[kColumns + 1] = 0;
+  const DeviceArray<double> a(factors);
+  const DeviceArray<double> b(terms);
+  check(warpladder::recurrence(a.data(), b.data(), {2, kColumns}, b.data()));
+  const std::vector<double> h = b.values();
+  terms[kColumns - 1] = terms.back() = 6;
+  EXPECT_EQ(h, terms);
 }
 
 TEST(Recurrence, RefusesWhatItCannotUseAndNeedsUnderAHundredth) {

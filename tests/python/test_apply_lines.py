@@ -47,8 +47,15 @@ def test_a_recurrence_takes_a_factor_for_each_step_or_one_for_all():
     a, b = saved("1,2,0\n3,1,1\n", "a.csv"), saved("1,1,5\n2,2,2\n", "b.csv")
     assert array("recurrence", a, b).tolist() == [[1, 3, 5], [2, 4, 6]]
     assert array("recurrence", a, b, "--axis", 0).tolist() == [[1, 1, 5], [5, 3, 7]]
-    fading = array("recurrence", saved(np.float32([0.5])), saved(np.float32([8, 0, 0]), "b.npy"))
-    assert (fading.tolist(), fading.dtype) == ([8, 4, 2], np.float32)
+    fading = array("recurrence", saved(np.float32([8, 0, 0])), "--factor", -0.5)
+    assert (fading.tolist(), fading.dtype) == ([8, -4, 2], np.float32)
+
+
+def test_a_recurrence_takes_two_columns_in_the_order_that_they_are_named():
+    path = saved("year,deposit,rate\n1,100,1\n2,50,1.5\n3,-20,1\n", "bank.csv")
+    columns = ["--column", "rate", "--column", "deposit"]
+    assert array("recurrence", path, *columns).tolist() == [100, 200, 180]
+    assert_refused(warpladder("apply", "recurrence", path, path, *columns), "name the file once")
 
 
 @pytest.mark.parametrize("dtype", [np.int16, np.float16, np.float32, np.float64])
@@ -69,7 +76,7 @@ def test_a_histogram_is_numpys_even_on_the_edges(dtype, bins, ends):
     counts, edges = np.histogram(values, bins or 10, span)
     got = answer("histogram", saved(values), *flags)
     assert got["counts"] == counts.tolist()
-    np.testing.assert_array_equal(np.array(got["edges"], edges.dtype), edges)
+    assert got["edges"] == edges.tolist()
 
 
 def test_an_image_gets_a_bin_for_each_value_and_needs_an_axis():
@@ -98,7 +105,8 @@ def test_a_histogram_says_what_it_leaves_out():
         ("layer_norm m.npy m.npy", "needs 3 values"),
         ("layer_norm m.npy m.npy m.npy m.npy", "perhaps a weight and a bias"),
         ("rms_norm m.npy --epsilon -1", "--epsilon takes"),
-        ("recurrence m.npy", "two files"),
+        ("recurrence m.npy", "two columns, a and b"),
+        ("recurrence m.npy m.npy --factor 2", "in place of the file"),
         ("recurrence m.npy huge.npy", "the shape of b"),
         ("select m.npy", "select needs --at"),
         ("histogram m.npy --bins 0", "--bins takes"),

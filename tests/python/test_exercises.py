@@ -60,6 +60,7 @@ WRONG = [
     ("54", ("weight[column]", "weight[threadIdx.x]"), "weight_and_bias", "1x33"),
     ("60", ("value >= level", "value > level", "] >= level", "] > level"), "comparison", "4"),
     ("61", ("(1U << lane) - 1", "(2U << lane) - 1"), "wrong_ranks", "5"),
+    ("61", ("first + load * 32 < count && values", "values"), "padding_kept", None),
     ("64", ("bin < kBins; bin += kBlockSize) {", "bin < 255; bin += kBlockSize) {"),
      "high_bins", "1"),
     ("66", ("starts != nullptr ? starts[row] : T{}", "T{}"), "ignored_start", "1x1"),

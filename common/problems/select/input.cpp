@@ -13,8 +13,11 @@ SelectInput::SelectInput(const Workload& workload)
   const std::size_t count = workload.count;
   require_host_memory(count * sizeof(float));
   require_device_memory(2 * count * sizeof(float));
+  const float lower = workload.special == "negative" ? 1 : 0;
+  level_ -= lower;
   const auto value_at = [&](std::size_t index) {
-    return static_cast<float>(workload.values ? workload.values(index) : uniform(index, 0, 1));
+    return static_cast<float>(workload.values ? workload.values(index)
+                                              : uniform(index, 0, 1) - lower);
   };
   add_array(count, workload.offset, value_at);
 

@@ -8,6 +8,7 @@
 namespace ladder {
 
 /// Values lie between 0 and 1, and half are kept. `few`: 1% are. `most`: 99% are.
+/// `negative`: all are 1 lower, and so is the level, which a padding of zeros would then pass.
 class SelectInput : public ArrayInput<float> {
  public:
   static constexpr const char* kProblem = "select";

@@ -1,4 +1,4 @@
-"""What the exercises of select are checked on. The level is 0.5."""
+"""What the exercises of select are checked on. The level is 0.5, unless it is named."""
 
 from math import nan
 
@@ -27,6 +27,10 @@ class Own(Cause):
         "have kept, in the order of the input."
     )
     NOTHING_KEPT = "An element that fails the test is written nowhere, and the count may be 0."
+    PADDING_KEPT = (
+        "It is right only while 0 fails the test. A lane past the end of the input must vote no, "
+        "whatever value it holds."
+    )
     COMPARISON = "Keep x >= level: a value equal to the level is kept, and NaN never is."
 
 
@@ -41,6 +45,10 @@ PROBES = Probes(
         Probe(Input("f32", RAGGED, "none kept", all_of(0)), Own.NOTHING_KEPT),
         Probe(listed(0.25, 0.5, nan, 2), Own.COMPARISON, conclusive=True),
         *usual_probes(Input("f32", RAGGED), LARGE),
+        Probe(
+            Input("f32", (8189,), "negative values at a level of -0.5", special="negative"),
+            Own.PADDING_KEPT,
+        ),
         *empty((0,)),
     ],
     counted=Input("f32", COUNTED),

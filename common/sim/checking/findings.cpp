@@ -9,10 +9,10 @@ const Fault kOutOfBounds{
     "out_of_bounds", cudaErrorIllegalAddress,
     "Guard the index with `index < count`, and check that the array was sized in bytes, not "
     "elements. The last block usually has more threads than there is data."};
-const Fault kBadPointer{
-    "out_of_bounds", cudaErrorIllegalAddress,
-    "Pass the kernel memory from cudaMalloc that has not been freed, and check that the index "
-    "cannot go below zero."};
+const Fault kBadPointer{"out_of_bounds", cudaErrorIllegalAddress,
+                        "Pass the kernel memory from cudaMalloc that has not been freed, test a "
+                        "pointer that may be null, and check that the index "
+                        "cannot go below zero."};
 const Fault kBelowZero{
     "out_of_bounds", cudaErrorIllegalAddress,
     "An unsigned index has gone below zero, and so wrapped round to billions. Keep "
@@ -57,6 +57,7 @@ const Fault kTooMuchShared{
     "Use a smaller tile, or an extern __shared__ array with cudaFuncSetAttribute."};
 const Fault kInvalidCluster{
     "invalid_launch", cudaErrorInvalidClusterSize,
+    "Set all three sides of the cluster, the unused ones to 1. "
     "The grid is counted in blocks, and each of its sides must be a multiple of the cluster's. "
     "More "
     "than 8 blocks to a cluster need cudaFuncAttributeNonPortableClusterSizeAllowed."};

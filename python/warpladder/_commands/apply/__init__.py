@@ -69,7 +69,7 @@ def _array(request: Request, engine: Engine, inputs: Sequence[Input]) -> Array:
     if as_csv and shaped.values.ndim > 2:
         raise UnusableError(f"CSV holds only a matrix, and {shaped}; give --out FILE.npy")
     if request.problem == "recurrence":
-        return lines.recurrence(engine, inputs[0], inputs[1], request.axis)
+        return lines.recurrence(engine, inputs, request.factor, request.axis)
     epsilon = _USUAL_EPSILON if request.epsilon is None else request.epsilon
     return lines.normalise(engine, request.problem, inputs, request.axis, epsilon)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from warpladder._commands.apply.files import Input, note
 from warpladder._commands.apply.numbers import Array
 from warpladder._commands.apply.widening import as_float32
 from warpladder._system.errors import UnusableError
+
+_NARROW = (np.float16, np.float32)
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,30 @@ def normalise(
     return lines.restored(engine.run("normalising", problem, rows[None], np.float32, epsilon))
 
 
-def recurrence(engine: Engine, a: Input, b: Input, axis: int | None) -> Array:
+def _a_and_b(inputs: Sequence[Input], factor: float | None) -> tuple[Array, Input]:
+    first, last = inputs[0], inputs[-1]
+    if factor is not None:
+        own_type = np.float32 if last.values.dtype in _NARROW else np.float64
+        return np.full(last.values.shape, factor, own_type), last
+    if len(inputs) == 2:
+        if first.values.shape != last.values.shape:
+            raise UnusableError(f"a must have the shape of b, but {first} and {last}")
+        return first.values, last
+    if first.values.shape[1:] != (2,):
+        raise UnusableError(
+            f"one file must have two columns, a and b, but {first}; "
+            "choose them with --column, or give --factor A or a second file"
+        )
+    note(f"{first.path}: the first column is taken as a, and the second as b.")
+    return first.values[:, 0], replace(first, values=first.values[:, 1])
+
+
+def recurrence(
+    engine: Engine, inputs: Sequence[Input], factor: float | None, axis: int | None
+) -> Array:
+    """The inputs are a and b, or one with a column of each, or b alone if there is a factor."""
+    a, b = _a_and_b(inputs, factor)
     lines = _lines_of(b, axis)
-    if a.values.shape != b.values.shape and a.values.size != 1:
-        raise UnusableError(f"a must be one number or have the shape of b, but {a} and {b}")
-    narrow = all(one.values.dtype in (np.float16, np.float32) for one in (a, b))
-    factors = a.values.reshape(()) if a.values.size == 1 else a.values
-    planes = np.stack(
-        [lines.as_rows(np.broadcast_to(one, lines.shape)) for one in (factors, b.values)]
-    ).astype(np.float32 if narrow else np.float64, copy=False)
-    return lines.restored(engine.run("recurrence", "recurrence", planes, planes.dtype))
+    own_type = np.float32 if a.dtype in _NARROW and b.values.dtype in _NARROW else np.float64
+    planes = np.stack([lines.as_rows(one).astype(own_type, copy=False) for one in (a, b.values)])
+    return lines.restored(engine.run("recurrence", "recurrence", planes, own_type))

@@ -25,7 +25,8 @@ _ARRAYS = (
     "histogram",
 )
 _FILES = {
-    **dict.fromkeys(("psnr", "recurrence"), ((2,), "two files")),
+    "psnr": ((2,), "two files"),
+    "recurrence": ((1, 2), "one file or two"),
     **dict.fromkeys(NORMS, ((1, 2, 3), "a file, and perhaps a weight and a bias")),
 }
 
@@ -44,6 +45,7 @@ class Request:
     epsilon: float | None = None
     bins: int | None = None
     ends: tuple[float, float] | None = None
+    factor: float | None = None
 
     def level(self) -> Decimal:
         """Not a float, which would round a large whole number."""
@@ -64,6 +66,15 @@ def _check_values(request: Request) -> None:
         raise UnusableError(f"--peak takes a positive, finite number, not {request.peak:g}")
     if request.epsilon is not None and not 0 <= request.epsilon < 1e38:
         raise UnusableError(f"--epsilon takes a number from 0 to 1e38, not {request.epsilon:g}")
+    if request.factor is not None and not (abs(request.factor) < 1e38 and len(request.paths) == 1):
+        raise UnusableError("--factor takes a number below 1e38, in place of the file for a")
+    if (
+        request.layout.columns
+        and request.problem == "recurrence"
+        and len(request.paths) == 2
+        and request.paths[0] == request.paths[1]
+    ):
+        raise UnusableError("--column applies to both files; name the file once, and two columns")
     if request.bins is not None and not 0 < request.bins <= MOST_BINS:
         raise UnusableError(f"--bins takes 1 to {MOST_BINS:,}, not {request.bins:,}")
     if request.ends and not -math.inf < request.ends[0] <= request.ends[1] < math.inf:
@@ -86,6 +97,7 @@ def check(request: Request) -> None:
         ("--out", request.out, _ARRAYS),
         ("--axis", request.axis, _LINES),
         ("--epsilon", request.epsilon, NORMS),
+        ("--factor", request.factor, ("recurrence",)),
         ("--bins", request.bins, ("histogram",)),
         ("--range", request.ends, ("histogram",)),
     ):

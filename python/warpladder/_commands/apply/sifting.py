@@ -53,4 +53,4 @@ def histogram(
     left_out = values.size - int(counts.sum())
     rest = f"; {left_out:,} of the values lie in none" if left_out else ""
     note(f"The bins are {count:,} even steps from {low!r} to {high!r}{rest}.")
-    return counts, edges
+    return counts, edges.astype(np.float32) if values.dtype == np.float32 else edges

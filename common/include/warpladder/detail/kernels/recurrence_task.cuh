@@ -16,10 +16,14 @@ struct LinearMap {
   Number shift;
 };
 
+/// A long stretch's scale can overflow while h is zero, and must not then make NaN of it. A NaN
+/// that is real travels in the shift. Branches here would more than double the kernel's code.
 struct ComposeMaps {
   template <typename Map>
   __device__ Map operator()(Map earlier, Map later) const {
-    return {later.scale * earlier.scale, later.scale * earlier.shift + later.shift};
+    const auto scale = later.scale * earlier.scale;
+    const auto shift = later.scale * earlier.shift + later.shift;
+    return {is_nan(scale) ? 0 : scale, earlier.shift == 0 ? later.shift : shift};
   }
 };
 
@@ -43,7 +47,7 @@ struct RecurrenceTask : ScanTask<RecurrenceTypes<T>, ComposeMaps, Unchanged, Shi
 
   /// Past the end of the input lie zeros, which no stored result depends on.
   __device__ static Map enter_pair(const T& scale, const T& shift) {
-    return {widen(scale), widen(shift)};
+    return {widen(scale), is_nan(scale) ? widen(scale) : widen(shift)};
   }
 
   /// A row's first step takes in its start, so that every later map leads from zero.
