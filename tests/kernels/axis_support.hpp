@@ -62,7 +62,8 @@ class OffsetArray {
     const auto* bytes = reinterpret_cast<const unsigned char*>(got.data());
     const auto* end = bytes + got.size() * sizeof(T);
     const auto* other = reinterpret_cast<const unsigned char*>(expected.data());
-    return (std::mismatch(bytes, end, other).first - bytes) / sizeof(T);
+    const std::size_t equal_bytes = std::mismatch(bytes, end, other).first - bytes;
+    return equal_bytes / sizeof(T);
   }
 
  private:

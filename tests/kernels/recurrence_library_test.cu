@@ -34,9 +34,10 @@ void expect_as_the_loop(Layout layout) {
   std::vector<T> expected = rounded(rows * pitch, term);
   const OffsetArray a(rounded(rows * pitch, factor), 0);
   const OffsetArray b(expected, b_offset);
-  const OffsetArray starts(rounded(rows, [](std::size_t row) { return 1.0 + row % 50; }), 0);
+  const auto start = [](std::size_t row) { return static_cast<double>(1 + row % 50); };
+  const OffsetArray starts(rounded(rows, start), 0);
   for (std::size_t row = 0; row < rows; ++row) {
-    double h = 1.0 + static_cast<double>(row % 50);
+    double h = start(row);
     for (std::size_t at = row * pitch; at < row * pitch + columns; ++at) {
       expected[at] = convert<T>(h = factor(at) * h + term(at));
     }

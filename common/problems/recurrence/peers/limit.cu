@@ -1,5 +1,6 @@
 // The limit: the fastest kernel that reads two arrays and writes a third.
 #include <array>
+#include <warpladder/detail/blocks/vector.cuh>
 
 #include "cases/array_verdict.hpp"
 #include "recurrence/problem.hpp"
@@ -24,7 +25,8 @@ __global__ void add_tiles(const float4* left, const float4* right, std::size_t c
     const std::size_t index = first + load * blockDim.x;
     const float4 a = own[load];
     const float4 b = other[load];
-    if (index < count) __stwb(sums + index, float4{a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w});
+    const float4 sum{a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+    if (index < count) warpladder::detail::Vector<float4, 1>::pack({sum}).store(sums + index);
   }
 }
 

@@ -1,6 +1,7 @@
 // The limit: the fastest kernel that reads the whole input, and writes as much as is kept.
 #include <array>
 #include <vector>
+#include <warpladder/detail/blocks/vector.cuh>
 
 #include "select/trial.hpp"
 
@@ -36,7 +37,8 @@ __global__ void copy_share(const uint4* input, Share share, uint4* output, unsig
 #pragma unroll
   for (unsigned load = 0; load < Loads; ++load) {
     const uint4 vector = vectors[load];
-    if (copies) __stwb(output + place * size + load * blockDim.x + threadIdx.x, vector);
+    uint4* to = output + place * size + load * blockDim.x + threadIdx.x;
+    if (copies) warpladder::detail::Vector<uint4, 1>::pack({vector}).store(to);
     folded ^= copies ? 0 : vector.x ^ vector.y ^ vector.z ^ vector.w;
   }
   if (adds || folded == 0x9e3779b9U) atomicXor(checksum, folded);
