@@ -69,7 +69,8 @@ def sectors(canvas: Canvas, page: Page, *picks: str, block: str = "0") -> None:
             fill = colour if lane in step.lanes else svg.RULE
             canvas.dot(LEFT + (lane + 0.5) * _LANE_PITCH, top, 4, fill)
         canvas.y = bottom + 30
-    canvas.legend({"32-byte sector": svg.PALE_ORANGE, "bytes that a lane wants": svg.BLUE})
+    wanted = svg.RED if all(step.operation == "atomic" for _, step in requests) else svg.BLUE
+    canvas.legend({"32-byte sector": svg.PALE_ORANGE, "bytes that a lane wants": wanted})
     canvas.note("The dots are the 32 lanes of one warp.")
 
 
