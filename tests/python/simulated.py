@@ -1,6 +1,9 @@
 """Builds and runs the programs that test the simulator."""
 
+import os
 import re
+import subprocess
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -44,3 +47,14 @@ def case_names(file):
 def run_case(file, case, **settings):
     settings = {"time_limit": 120} | settings
     return running.run([built(PROGRAMS / file), case], running.Settings(**settings))
+
+
+def explain(*arguments, cwd=ROOT):
+    toolchain()
+    return subprocess.run(
+        [sys.executable, "-m", "warpladder", "explain", *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        cwd=cwd,
+        env=os.environ | {"PYTHONPATH": str(ROOT / "python"), "COLUMNS": "300"},
+    )

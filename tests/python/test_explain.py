@@ -1,12 +1,8 @@
 import json
-import os
-import subprocess
-import sys
 
 import pytest
 
-from simulated import PROGRAMS, toolchain
-from warpladder._system.paths import ROOT
+from simulated import PROGRAMS, explain
 
 STRIDED = """\
 #include <cstdio>
@@ -23,17 +19,6 @@ int main(int argc, char** argv) {
   return argc > 1 ? atoi(argv[1]) : 0;
 }
 """
-
-
-def explain(*arguments, cwd=ROOT):
-    toolchain()
-    return subprocess.run(
-        [sys.executable, "-m", "warpladder", "explain", *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        cwd=cwd,
-        env=os.environ | {"PYTHONPATH": str(ROOT / "python"), "COLUMNS": "300"},
-    )
 
 
 @pytest.fixture
@@ -107,6 +92,37 @@ def test_json_stands_alone_and_a_failing_program_fails(strided, tmp_path):
     assert launch["steps"][0]["file"] == str(strided)
 
 
+def test_a_program_of_several_files_with_its_own_headers_and_macros(tmp_path):
+    files = {
+        "my headers/size.h": "#define SIZE (WARPS * 32)\nvoid fill(int* data);\n",
+        "toolkit/cuda_runtime.h": "#error the real one must not be read\n",
+        "kernel.cu": "#include <size.h>\n__device__ int twice(int value);\n"
+        "__global__ void set(int* data) { data[threadIdx.x] = twice(threadIdx.x); }\n"
+        "void fill(int* data) { set<<<1, SIZE>>>(data); }\n",
+        "twice.cu": "__device__ int twice(int value) { return 2 * value; }\n",
+        "say.c": '#include <stdio.h>\nvoid say(int new, char* it) { printf("%d %s\\n", new, it); }',
+        "main.cpp": '#include <cuda_runtime.h>\n#include "size.h"\n'
+        'extern "C" void say(int, char*);\n'
+        "int main(int, char** argv) {\n  int* data;\n  cudaMallocManaged(&data, 4 * SIZE);\n"
+        "  fill(data);\n  say(data[SIZE - 1], argv[1]);\n}\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    flags = ["-I", "my headers", "-Itoolkit", "-DWARPS=3", "--json"]
+    result = explain(*list(files)[2:], *flags, "--", "input.cu", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "190 input.cu\n")
+    assert json.loads(result.stdout)["totals"]["global_store_requests"] == 3
+
+
+def test_a_launch_through_a_pointer_has_its_kernels_name_and_rereading_is_named():
+    result = explain(PROGRAMS / "course_subset.cu", "product_through_a_table", "--json")
+    document = json.loads(result.stdout)
+    assert [one["name"] for one in document["kernels"]] == ["clear<int>", "multiply"]
+    assert document["largest_waste"].startswith("The largest waste is re-reading: ")
+    assert document["largest_waste"].endswith("Each element is loaded 32 times on average.")
+
+
 def test_a_finding_has_its_place_its_threads_and_a_cure():
     result = explain("memory_faults.cu", "missing_barrier", cwd=PROGRAMS)
     assert result.returncode == 1
@@ -116,11 +132,11 @@ def test_a_finding_has_its_place_its_threads_and_a_cure():
     assert "Usual cure: Put a __syncthreads()" in report
 
 
-def test_host_code_that_never_ends_is_stopped():
+def test_host_code_that_runs_on_is_stopped():
     result = explain(PROGRAMS / "control_faults.cu", "slow_host", "--time-limit", 1, "--json")
     document = json.loads(result.stdout)
     assert result.returncode == 1
-    assert [finding["kind"] for finding in document["findings"]] == ["never_ends"]
+    assert [finding["kind"] for finding in document["findings"]] == ["too_long"]
     assert "time limit of 1 s" in document["failure"]
 
 
@@ -132,6 +148,11 @@ def test_host_code_that_never_ends_is_stopped():
         (["pyproject.toml"], "neither a stage nor a .cu file"),
         (["03", "04"], "takes one stage"),
         (["00", "--trace", "mine.cu"], "must end in .json"),
+        (["00", "--html", "mine.cu"], "must end in .html"),
+        (["00", "-DN=1"], "for a program with its own main"),
+        ([PROGRAMS / "counts.cu", "-I", "absent"], "-I absent: there is no such folder"),
+        ([PROGRAMS / "counts.cu", "-D", "1 2"], "-D takes NAME or NAME=VALUE"),
+        ([PROGRAMS / "counts.cu", "absent.cpp"], "cannot read absent.cpp"),
         (["00", "--trace", "absent/trace.json"], "cannot write"),
         (["00", "--trace", "trace.json", "--block", 10**6], "no launch has a block 1000000"),
         ([PROGRAMS / "control_faults.cu", "heap_in_kernel"], "calls malloc or new in a kernel"),

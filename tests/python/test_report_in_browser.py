@@ -1,22 +1,15 @@
 """report.html as Chromium lays it out."""
 
-import html
-import json
-import re
-import shutil
-import subprocess
-
 import pytest
 
+from browser import facts_about, need_browser
 from command_line import warpladder
 from sample_results import CONTEXT, failed, run
 from warpladder._results import save
 
-BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
 NAME = '<img src=x onerror="window.hit=1"> $GPU$ ' + "W" * 40
 CROWDS = (1, 2, 100)
 WIDTHS = (360, 1200)
-# A headless window cannot be as narrow as a phone, but a frame can.
 MEASURE = """
 <script>
 onload = () => {
@@ -55,23 +48,11 @@ def write_report(folder, count):
 
 @pytest.fixture(scope="module")
 def layouts(tmp_path_factory):
-    if BROWSER is None:
-        pytest.skip("neither chromium nor google-chrome is installed")
+    need_browser()
     folder = tmp_path_factory.mktemp("browser")
-    pages = {count: html.escape(write_report(folder / str(count), count)) for count in CROWDS}
+    pages = {count: write_report(folder / str(count), count) for count in CROWDS}
     views = [(count, width) for count in CROWDS for width in WIDTHS]
-    frames = "".join(
-        f'<iframe width="{width}" srcdoc="{pages[count]}"></iframe>' for count, width in views
-    )
-    harness = folder / "harness.html"
-    harness.write_text(f'<!doctype html><meta charset="utf-8">{MEASURE}{frames}', "utf-8")
-    # Chromium's sandbox does not start as root, which is how containers run tests.
-    flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
-    flags += [f"--user-data-dir={folder / 'profile'}", "--dump-dom"]
-    shown = subprocess.run(
-        [BROWSER, *flags, harness.as_uri()], capture_output=True, check=True, timeout=180
-    )
-    facts = json.loads(html.unescape(re.search("<body>(.*)</body>", shown.stdout.decode())[1]))
+    facts = facts_about([(pages[count], width) for count, width in views], MEASURE, folder)
     return dict(zip(views, facts, strict=True))
 
 

@@ -1,10 +1,12 @@
+import subprocess
+
 import pytest
 
 from simulated import case_names, run_case, toolchain
 from warpladder._sim.report import totals
 from warpladder._system.errors import UnusableError
 
-FILES = ["device_subset.cu", "half_subset.cu", "host_subset.cu", "cluster_subset.cu"]
+FILES = [f"{part}_subset.cu" for part in ("device", "half", "host", "cluster", "course")]
 
 
 @pytest.mark.parametrize(("file", "case"), [(f, case) for f in FILES for case in case_names(f)])
@@ -24,12 +26,14 @@ GROUPS = "#include <cooperative_groups.h>"
 @pytest.mark.parametrize(
     ("text", "line", "construct"),
     [
-        (in_kernel("", "#include <cub/cub.cuh>"), 1, "<cub/cub.cuh>"),
-        (in_kernel("", "#include <thrust/device_vector.h>"), 1, "<thrust/device_vector.h>"),
-        (in_kernel("", '#include "cuda_fp8.h"'), 1, "<cuda_fp8.h>"),
+        (in_kernel("cub::WarpReduce<int> sum;", "#include <cub/cub.cuh>"), 3, "`cub`"),
+        (in_kernel("thrust::sort(data, data);", "#include <thrust/sort.h>"), 3, "`thrust`"),
+        (in_kernel("__nv_fp8_e4m3 x;", '#include "cuda_fp8.h"'), 3, "`__nv_fp8_e4m3`"),
+        (in_kernel("cublasCreate(nullptr);", "#include <cublas_v2.h>"), 3, "`cublasCreate`"),
         (in_kernel("half2 z = __hcmadd(z, z, z);", "#include <cuda_fp16.h>"), 3, "`__hcmadd`"),
-        (in_kernel("", "#include <curand_kernel.h>"), 1, "<curand_kernel.h>"),
-        (in_kernel("cooperative_groups::this_grid().sync();", GROUPS), 3, "`this_grid`"),
+        (in_kernel("curandState state;", "#include <curand_kernel.h>"), 3, "`curandState`"),
+        (in_kernel("cooperative_groups::memcpy_async(0);", GROUPS), 3, "`memcpy_async`"),
+        (in_kernel("cuda::barrier<> ready;", "#include <cuda/barrier>"), 1, "<cuda/barrier>"),
         (in_kernel('asm volatile("mov.u32 %0, %%laneid;" : "=r"(*data));'), 3, "inline PTX"),
         (in_kernel("*data = clock64();"), 3, "`clock64`"),
         (in_kernel("*data = __shfl_down(1, 1);"), 3, "`__shfl_down`"),
@@ -56,18 +60,20 @@ def test_another_blocks_shared_memory_has_its_own_banks_and_is_traced_by_rank():
     result = run_case("cluster_subset.cu", "atomics_reach_dynamic_shared_memory", trace_block=1)
     (launch,) = result.launches
     counts = totals([launch])
-    assert (launch.name, launch.cluster) == ("kernel", (4, 1, 1))
+    assert (launch.name, launch.cluster) == ("count_across", (4, 1, 1))
     assert (counts["shared_atomic_requests"], counts["shared_atomic_wavefronts"]) == (4, 16)
     assert (counts["atomics"], counts["atomic_collisions"], counts["barriers"]) == (128, 0, 8)
     (step,) = (one for one in launch.trace["steps"] if one["operation"] == "atomic")
     assert (step["ranks"][:5], step["offsets"][:5]) == ([0, None, 2, 3, 0], [0, 0, 0, 0, 4])
 
 
-def test_a_toolkit_header_is_named_inside_a_users_header(tmp_path):
-    (tmp_path / "common.h").write_text("\n#include <cublas_v2.h>\n")
-    (tmp_path / "main.cu").write_text('#include "common.h"\n')
-    with pytest.raises(UnusableError, match=r"common\.h:2: the header <cublas_v2\.h> is outside"):
-        toolchain().build(tmp_path / "main.cu", tmp_path)
+def test_the_headers_of_libraries_that_are_not_used_do_no_harm(tmp_path):
+    names = ["cublas_v2.h", "curand_kernel.h", "thrust/device_vector.h", "cub/cub.cuh", "mma.h"]
+    check = "inline bool fine(cublasStatus_t status) { return status == CUBLAS_STATUS_SUCCESS; }"
+    (tmp_path / "common.h").write_text("".join(f"#include <{one}>\n" for one in names) + check)
+    main = "using namespace nvcuda;\nint main() { return std::vector<int>(7).size(); }"
+    (tmp_path / "main.cu").write_text(f'#include "common.h"\n{main}\n')
+    assert subprocess.call(toolchain().build(tmp_path / "main.cu", tmp_path)) == 7
 
 
 @pytest.mark.parametrize(
@@ -80,6 +86,7 @@ def test_a_toolkit_header_is_named_inside_a_users_header(tmp_path):
         (in_kernel("*data = half(1) + 1.0f;", "#include <cuda_fp16.h>"), "'\\+' is ambiguous"),
         ("int main() { kernel<<<1, 1>>(); }", r"broken\.cu:1: `<<<` has no `>>>\(`"),
         ("__global__ void kernel() {}", "has no main"),
+        ('#include "helper_cuda.h"', "(?s)'helper_cuda.h' file not found.*with -I"),
         ("void helper();\nint main() { helper(); }", r"uses helper\(\) without defining it"),
     ],
 )

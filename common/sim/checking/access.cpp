@@ -8,11 +8,28 @@ std::string who_does(const Access& access, const ThreadName& who) {
          (access.bytes == 1 ? " byte" : " bytes");
 }
 
-std::string where_in(const Access& access, const Region& region) {
-  return " at " + region.describe_byte(access.address);
+Finding about(const Fault& fault, const Access& access, const Region& region, const ThreadName& who,
+              const std::string& why) {
+  return {
+      &fault,
+      locate(access.site),
+      who_does(access, who) + " at " + region.describe_byte(access.address) + ", which is " + why,
+      {who},
+      std::nullopt,
+      {witness(access, region, who)}};
 }
 
 }  // namespace
+
+Witness witness(const Access& access, const Region& region, const ThreadName& who) {
+  return {who,
+          locate(access.site),
+          verb(access.intent),
+
+          region.bytes,
+          static_cast<std::int64_t>(access.address - region.base),
+          access.bytes};
+}
 
 Finding stray_access(const Access& access, const ThreadName& who) {
   constexpr std::uintptr_t kNearNull = 1 << 20;
@@ -22,19 +39,14 @@ Finding stray_access(const Access& access, const ThreadName& who) {
     return {&kBadPointer, location, action + " through a null pointer", {who}};
   }
   if (const Region* region = memory_map().nearest(access.address)) {
-    const Fault* fault = region->freed ? &kBadPointer : &kOutOfBounds;
-    return {
-        fault, location, action + where_in(access, *region) + ", which is out of bounds", {who}};
+    return about(region->freed ? kBadPointer : kOutOfBounds, access, *region, who, "out of bounds");
   }
   // An unsigned index of -1 is 2^32 - 1.
   Access unwrapped = access;
   unwrapped.address -= std::uintptr_t{access.bytes} << 32;
   const Region* region = memory_map().nearest(unwrapped.address);
   if (region != nullptr && unwrapped.address < region->base) {
-    return {&kBelowZero,
-            location,
-            action + where_in(unwrapped, *region) + ", which is out of bounds",
-            {who}};
+    return about(kBelowZero, unwrapped, *region, who, "out of bounds");
   }
   return {&kBadPointer,
           location,
@@ -43,11 +55,8 @@ Finding stray_access(const Access& access, const ThreadName& who) {
 }
 
 Finding misaligned_access(const Access& access, const Region& region, const ThreadName& who) {
-  return {&kMisaligned,
-          locate(access.site),
-          who_does(access, who) + where_in(access, region) +
-              ", which is misaligned: not a multiple of " + std::to_string(access.bytes),
-          {who}};
+  return about(kMisaligned, access, region, who,
+               "misaligned: not a multiple of " + std::to_string(access.bytes));
 }
 
 }  // namespace warpladder_sim

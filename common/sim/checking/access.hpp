@@ -36,6 +36,8 @@ inline const char* verb(Intent intent) {
   return intent == Intent::kRead || intent == Intent::kAtomicRead ? "reads" : "writes";
 }
 
+Witness witness(const Access& access, const Region& region, const ThreadName& who);
+
 /// The findings for an access that no region holds, and for one that is not aligned.
 Finding stray_access(const Access& access, const ThreadName& who);
 Finding misaligned_access(const Access& access, const Region& region, const ThreadName& who);

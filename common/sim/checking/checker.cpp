@@ -85,14 +85,15 @@ void Checker::check_word(unsigned thread, const Access& access, const Target& ta
   History& history = shared != nullptr ? shared->history : ledger_.words[address];
   const Moment now = clocks_.now(thread);
 
-  if (reads(access.intent) && access.use != Use::kIgnored) {
+  if (reads(access.intent) && access.use != Use::kIgnored && !region.incomplete) {
     // Padding follows a member, so the start of a struct is never padding.
     const unsigned needed = !access.may_be_padding      ? bytes
                             : address == access.address ? bytes & -bytes
                                                         : 0;
     if ((needed & ~(shared != nullptr ? shared->written : region.written_in_word(address))) != 0) {
       (shared != nullptr ? unwritten_shared_ : ledger_.unwritten)
-          .add({access.site, access.intent, ledger_.name(now), &region, address, &history});
+          .add({access.site, access.intent, ledger_.name(now), &region, address,
+                static_cast<std::size_t>(__builtin_popcount(bytes)), &history});
     }
   }
   if (writes(access.intent) && shared != nullptr) shared->written |= bytes;

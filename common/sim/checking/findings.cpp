@@ -25,6 +25,8 @@ const Fault kWrongDirection{
 const Fault kDevicePointerOnHost{
     "wrong_side", cudaErrorUnknown,
     "Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged."};
+const Fault kFillOnHost{"wrong_side", cudaErrorInvalidValue,
+                        "Give cudaMemset a pointer from cudaMalloc. For host memory, use memset."};
 const Fault kBadTexture{
     "out_of_bounds", cudaErrorIllegalAddress,
     "Check that cudaCreateTextureObject succeeded, and fetch the type that its format describes."};
@@ -55,6 +57,19 @@ const Fault kInvalidLaunch{
 const Fault kTooMuchShared{
     "invalid_launch", cudaErrorInvalidConfiguration,
     "Use a smaller tile, or an extern __shared__ array with cudaFuncSetAttribute."};
+const Fault kSharedNotAllowed{
+    "invalid_launch", cudaErrorInvalidValue,
+    "Static and dynamic shared memory count together. Use less, or raise this kernel's "
+    "cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute."};
+const Fault kNotCooperative{"invalid_launch", cudaErrorLaunchFailure,
+                            "Launch the kernel with cudaLaunchCooperativeKernel."};
+const Fault kNotResident{
+    "invalid_launch", cudaErrorCooperativeLaunchTooLarge,
+    "Launch no more blocks than cudaOccupancyMaxActiveBlocksPerMultiprocessor times the number of "
+    "multiprocessors, and let each loop over its share."};
+const Fault kSplitGrid{"divergent_barrier", cudaErrorLaunchFailure,
+                       "Every block must call grid.sync(), even one that has no work. Move it out "
+                       "of the branch, and do not return before it."};
 const Fault kInvalidCluster{
     "invalid_launch", cudaErrorInvalidClusterSize,
     "Set all three sides of the cluster, the unused ones to 1. "
@@ -96,12 +111,15 @@ const Fault kCrash{"crash", cudaErrorLaunchFailure,
 const Fault kHostCrash{
     "crash", cudaErrorUnknown,
     "Check this line's pointers and indices, and the status of the CUDA calls before it."};
-const Fault kEndlessHost{"never_ends", cudaErrorUnknown,
-                         "Check that the loop around it can end. If the program is only long, "
-                         "shrink its input or raise --time-limit."};
+const Fault kLongHost{"too_long", cudaErrorUnknown,
+                      "Shrink the input or raise --time-limit, and check that any loop around this "
+                      "line can end."};
+const Fault kOutOfSteps{"too_long", cudaErrorLaunchTimeout,
+                        "Shrink the input or raise --step-limit, and check that the loop's "
+                        "condition can become false."};
 const Fault kOutOfTime{"too_long", cudaErrorLaunchTimeout,
-                       "The simulator is thousands of times slower than a GPU. Shrink the input, "
-                       "drop any loop that repeats the launch, or raise --time-limit."};
+                       "The simulator is thousands of times slower than a GPU. Shrink the input "
+                       "or raise --time-limit."};
 const Fault kUnsupported{"unsupported", cudaErrorNotSupported,
                          "docs/simulator.md lists what the simulator runs."};
 
@@ -132,7 +150,15 @@ bool Findings::is_new(const Fault& fault, Site site, Site other) {
   return sites_.emplace(&fault, site.key(), other.key()).second;
 }
 
+bool Findings::withholds(const Fault& fault) const {
+  return withholding_ && &fault != &kUnsupported && &fault != &kOutOfTime;
+}
+
 void Findings::add(Finding finding) {
+  if (withholds(*finding.fault)) {
+    ++withheld_;
+    return;
+  }
   for (Finding& known : all_) {
     const bool same_line = known.location.file == finding.location.file &&
                            known.location.line == finding.location.line;

@@ -26,6 +26,7 @@ extern const Fault kBelowZero;
 extern const Fault kBadCopy;
 extern const Fault kWrongDirection;
 extern const Fault kDevicePointerOnHost;
+extern const Fault kFillOnHost;
 extern const Fault kBadTexture;
 extern const Fault kMisaligned;
 extern const Fault kUnwrittenShared;
@@ -34,6 +35,10 @@ extern const Fault kDivergentBarrier;
 extern const Fault kOutsideMask;
 extern const Fault kInvalidLaunch;
 extern const Fault kTooMuchShared;
+extern const Fault kSharedNotAllowed;
+extern const Fault kNotCooperative;
+extern const Fault kNotResident;
+extern const Fault kSplitGrid;
 extern const Fault kInvalidCluster;
 extern const Fault kOutsideCluster;
 extern const Fault kNotStarted;
@@ -44,7 +49,8 @@ extern const Fault kEndlessWait;
 extern const Fault kAssertion;
 extern const Fault kCrash;
 extern const Fault kHostCrash;
-extern const Fault kEndlessHost;
+extern const Fault kLongHost;
+extern const Fault kOutOfSteps;
 extern const Fault kOutOfTime;
 extern const Fault kUnsupported;
 
@@ -60,12 +66,23 @@ std::string name_in_grid(const ThreadName& name);
 /// "line 12", with the file's name if it is not the file of `from`.
 std::string name_line(Site site, Site from);
 
+/// One of the accesses that a finding is about.
+struct Witness {
+  ThreadName who;
+  Location location;
+  const char* verb;
+  std::size_t memory_bytes;
+  std::int64_t offset;
+  std::size_t bytes;
+};
+
 struct Finding {
   const Fault* fault;
   Location location;
   std::string message;
   std::vector<ThreadName> threads = {};
   std::optional<Location> other = std::nullopt;
+  std::vector<Witness> witnesses = {};
 };
 
 /// The findings of one launch. One of each kind is kept for each line.
@@ -76,7 +93,15 @@ class Findings {
   void add(Finding finding);
   [[nodiscard]] const std::vector<Finding>& all() const { return all_; }
 
+  /// From now on a finding may be due to sampling alone, so it is only counted.
+  void withhold() { withholding_ = true; }
+  [[nodiscard]] bool withholds(const Fault& fault) const;
+  [[nodiscard]] bool withholding() const { return withholding_; }
+  [[nodiscard]] unsigned withheld() const { return withheld_; }
+
  private:
+  bool withholding_ = false;
+  unsigned withheld_ = 0;
   std::set<std::tuple<const Fault*, std::uint64_t, std::uint64_t>> sites_;
   std::vector<Finding> all_;
 };

@@ -37,6 +37,8 @@ struct Ledger {
   std::unordered_map<std::uintptr_t, Flag> flags = {};
   UnwrittenReads unwritten = {};
   bool reached_new_word = false;  ///< since this was last cleared
+  /// A block that is not checked has made a fence, so it may order others in ways not on record.
+  bool has_gaps = false;
 
   [[nodiscard]] ThreadName name(Moment moment) const {
     return {blocks[moment.block].index, unravel(moment.thread, block_size)};

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <iterator>
 #include <new>
 #include <optional>
@@ -19,7 +20,6 @@ constexpr std::size_t kMostDynamicShared = cudaDeviceProp{}.sharedMemPerBlockOpt
 
 // The linker provides these names. A section is absent if the program has no such variable.
 extern "C" {
-extern const char __executable_start, __data_start;
 [[gnu::weak]] extern const char __start_warpladder_sim_shared, __stop_warpladder_sim_shared;
 [[gnu::weak]] extern const char __start_warpladder_sim_global, __stop_warpladder_sim_global;
 [[gnu::weak]] extern const char __start_warpladder_sim_constant, __stop_warpladder_sim_constant;
@@ -33,6 +33,7 @@ namespace {
 
 constexpr std::size_t kMargin = std::size_t{16} << 20;
 constexpr std::size_t kRememberedFrees = 256;
+constexpr std::uintptr_t kFirstLineage = std::uintptr_t{1} << 63;
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
@@ -81,7 +82,8 @@ bool MemoryMap::is_dynamic_shared(const Region& region) {
   return region.base == address_of(warpladder_sim_dynamic_shared);
 }
 
-void* MemoryMap::allocate(std::size_t bytes, bool device_only) {
+void* MemoryMap::allocate(std::size_t bytes, cudaMemoryType type) {
+  const bool on_device = type == cudaMemoryTypeDevice;
   if (bytes > cudaDeviceProp{}.totalGlobalMem - allocated_bytes_) return nullptr;
   void* mapping = mmap(nullptr, bytes + 2 * kMargin, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -89,10 +91,34 @@ void* MemoryMap::allocate(std::size_t bytes, bool device_only) {
   madvise(mapping, bytes + 2 * kMargin, MADV_NOHUGEPAGE);  // a small array must stay small
   char* memory = static_cast<char*>(mapping) + kMargin;
   Region& region = regions_[address_of(memory)];
-  region = {address_of(memory), bytes, Space::kGlobal, "", device_only};
-  if (device_only) region.written = static_cast<std::uint8_t*>(std::calloc(bytes / 8 + 1, 1));
-  allocated_bytes_ += bytes;
+  region = {address_of(memory), bytes, Space::kGlobal, "", type};
+  if (on_device) region.written = static_cast<std::uint8_t*>(std::calloc(bytes / 8 + 1, 1));
+  if (type != cudaMemoryTypeHost) allocated_bytes_ += bytes;
+
+  std::set<std::uintptr_t>& vacant = vacant_[bytes];
+  region.lineage = vacant.empty() ? kFirstLineage + (++identities_ << 36)
+                                  : vacant.extract(vacant.begin()).value();
+  region.changed = UINT64_MAX;
+  heirs_[region.lineage] = region.base;
   return memory;
+}
+
+const Region* MemoryMap::heir(std::uintptr_t identity) {
+  const auto found = heirs_.find(identity);
+  return find(found == heirs_.end() ? identity : found->second, 1);
+}
+
+bool MemoryMap::adopt(void* pointer, std::size_t bytes) {
+  const std::uintptr_t base = address_of(pointer);
+  return regions_.try_emplace(base, Region{base, bytes, Space::kGlobal, ""}).second;
+}
+
+bool MemoryMap::disown(void* pointer) {
+  const auto found = regions_.find(address_of(pointer));
+  if (found == regions_.end() || found->second.type != cudaMemoryTypeUnregistered) return false;
+  recent_.fill(nullptr);
+  regions_.erase(found);
+  return true;
 }
 
 const Region& MemoryMap::open_window(const Region& variable, Block& owner) {
@@ -120,12 +146,14 @@ void MemoryMap::mark_written(const void* to, std::size_t bytes, const void* from
   for (std::size_t done = 0; done < bytes; ++done) {
     const std::size_t offset = address_of(to) + done - target->base;
     std::uint8_t& eight = target->written[offset / 8];
-    if (all && offset % 8 == 0 && bytes - done >= 8) {
-      eight = 0xff;
-      done += 7;
+    const std::uintptr_t origin = address_of(from) + done;
+    if (const std::size_t eights = (bytes - done) / 8;
+        offset % 8 == 0 && eights > 0 && (all || origin % 8 == 0)) {
+      if (all) std::memset(&eight, 0xff, eights);
+      if (!all) std::memmove(&eight, source->written + (origin - source->base) / 8, eights);
+      done += 8 * eights - 1;
       continue;
     }
-    const std::uintptr_t origin = address_of(from) + done;
     const unsigned mark = all ? 1 : source->written_in_word(origin) >> origin % 4 & 1;
     eight = (eight & ~(1U << offset % 8)) | mark << offset % 8;
   }
@@ -133,17 +161,21 @@ void MemoryMap::mark_written(const void* to, std::size_t bytes, const void* from
 
 void MemoryMap::hide_device_memory(bool hidden) {
   for (const auto& [base, region] : regions_) {
-    if (!region.device_only || region.freed) continue;
+    if (!region.device_only() || region.freed) continue;
     mprotect(region.data(), region.bytes, hidden ? PROT_NONE : PROT_READ | PROT_WRITE);
   }
 }
 
-bool MemoryMap::release(void* pointer) {
+bool MemoryMap::release(void* pointer, bool pinned) {
   const auto found = regions_.find(address_of(pointer));
-  if (found == regions_.end() || found->second.freed || !found->second.name.empty()) return false;
+  if (found == regions_.end() || found->second.freed) return false;
+  const cudaMemoryType type = found->second.type;
+  if (type == cudaMemoryTypeUnregistered || (type == cudaMemoryTypeHost) != pinned) return false;
   found->second.freed = true;
+  vacant_[found->second.bytes].insert(found->second.lineage);
+  heirs_.erase(found->second.lineage);
   std::free(std::exchange(found->second.written, nullptr));
-  allocated_bytes_ -= found->second.bytes;
+  if (!pinned) allocated_bytes_ -= found->second.bytes;
 
   // The addresses stay reserved for a while, so that a use after free is seen for what it is.
   madvise(pointer, found->second.bytes, MADV_DONTNEED);
@@ -155,10 +187,6 @@ bool MemoryMap::release(void* pointer) {
     munmap(oldest.data() - kMargin, oldest.bytes + 2 * kMargin);
   }
   return true;
-}
-
-bool MemoryMap::is_read_only_data(std::uintptr_t address) {
-  return between(address, &__executable_start, &__data_start);
 }
 
 /// A static variable inside a function needs no mark to live on the device.
@@ -197,18 +225,15 @@ const Region* MemoryMap::nearest(std::uintptr_t address) {
     const std::uintptr_t end = base + region.bytes;
     const std::uintptr_t distance = address < base ? base - address : std::max(address, end) - end;
     // Host variables lie close by, and a pointer to one is no overrun.
-    const bool plausible = region.name.empty() || distance < kVariableSpacing / 2;
+    const bool is_adopted = region.name.empty() && region.type == cudaMemoryTypeUnregistered;
+    const bool plausible =
+        is_adopted ? distance == 0 : region.name.empty() || distance < kVariableSpacing / 2;
     if (plausible && distance < least) {
       best = &region;
       least = distance;
     }
   }
   return best;
-}
-
-MemoryMap& memory_map() {
-  static auto* const map = new MemoryMap;  // never freed: destructors of globals call cudaFree
-  return *map;
 }
 
 }  // namespace warpladder_sim

@@ -1,16 +1,21 @@
 // Every piece of memory that a kernel may touch, with its exact size.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 
 namespace warpladder_sim {
 
 class Block;
+
+extern "C" const char __executable_start, __data_start;  // from the linker
 
 enum class Space { kGlobal, kShared, kConstant };
 
@@ -18,8 +23,9 @@ struct Region {
   std::uintptr_t base = 0;
   std::size_t bytes = 0;
   Space space = Space::kGlobal;
-  std::string name;          ///< empty for an allocation
-  bool device_only = false;  ///< from cudaMalloc, so host code may not touch it
+  std::string name;  ///< empty for an allocation
+  /// The call that made an allocation. Unregistered stands for cudaHostRegister, and for variables.
+  cudaMemoryType type = cudaMemoryTypeUnregistered;
   bool freed = false;
   /// A bit for each byte that has been written. Null where the host could write unseen.
   std::uint8_t* written = nullptr;
@@ -27,6 +33,18 @@ struct Region {
   const Region* home = nullptr;
   Block* owner = nullptr;
 
+  /// It may lack values, because a launch that writes it was not run whole.
+  mutable bool incomplete = false;
+  /// Numbers from one counter: when it last changed, and the last launches to read and write it.
+  mutable std::uint64_t changed = 0, read_by = 0, written_by = 0;
+
+  /// An allocation takes over that of a freed one of its size. It is no real address.
+  std::uintptr_t lineage = 0;
+
+  /// The same in each trip of a loop that allocates and frees.
+  [[nodiscard]] std::uintptr_t identity() const { return lineage != 0 ? lineage : base; }
+  /// From cudaMalloc, so host code may not touch it.
+  [[nodiscard]] bool device_only() const { return type == cudaMemoryTypeDevice; }
   [[nodiscard]] char* data() const {
     return reinterpret_cast<char*>(base);  // NOLINT(performance-no-int-to-ptr)
   }
@@ -44,6 +62,12 @@ struct Region {
   void mark_in_word(std::uintptr_t address, unsigned which) const {
     if (written != nullptr) written[(address - base) / 8] |= which << (address & 4);
   }
+  /// For an aligned access of up to 16 bytes.
+  void mark(std::uintptr_t address, std::size_t length) const {
+    for (std::size_t done = 0; done < length; done += 4) {
+      mark_in_word(address + done, length >= 4 ? 0xf : ((1U << length) - 1) << address % 4);
+    }
+  }
 };
 
 class MemoryMap {
@@ -51,9 +75,12 @@ class MemoryMap {
   MemoryMap();
 
   /// Null if the simulated device is full. Allocations lie far apart, with nothing in between.
-  void* allocate(std::size_t bytes, bool device_only);
-  /// False unless this is the start of a live allocation.
-  bool release(void* pointer);
+  void* allocate(std::size_t bytes, cudaMemoryType type);
+  /// False unless this is the start of a live allocation, and is `pinned` as the caller says.
+  bool release(void* pointer, bool pinned);
+  /// For memory of the host's own that kernels may use too. False if it is, or is not, known.
+  bool adopt(void* pointer, std::size_t bytes);
+  bool disown(void* pointer);
   [[nodiscard]] std::size_t allocated_bytes() const { return allocated_bytes_; }
 
   /// For a copy or fill by the runtime. What is copied from unwritten memory stays unwritten.
@@ -77,11 +104,17 @@ class MemoryMap {
     return search(address, bytes);
   }
 
+  /// The live region with this identity, or null.
+  const Region* heir(std::uintptr_t identity);
+
   /// The region that a stray address most likely aimed at, or null if none is close.
   const Region* nearest(std::uintptr_t address);
 
   /// String literals, constexpr tables and the like, which any thread may read.
-  static bool is_read_only_data(std::uintptr_t address);
+  static bool is_read_only_data(std::uintptr_t address) {
+    return address < reinterpret_cast<std::uintptr_t>(&__data_start) &&
+           address >= reinterpret_cast<std::uintptr_t>(&__executable_start);
+  }
 
  private:
   const Region* search(std::uintptr_t address, std::size_t bytes);
@@ -91,9 +124,16 @@ class MemoryMap {
   std::array<const Region*, 4> recent_{};
   std::size_t next_recent_ = 0;
   std::deque<std::uintptr_t> freed_;
+  std::map<std::size_t, std::set<std::uintptr_t>> vacant_;  ///< identities, by size
+  std::map<std::uintptr_t, std::uintptr_t> heirs_;
+  std::uintptr_t identities_ = 0;
   std::size_t allocated_bytes_ = 0;
 };
 
-MemoryMap& memory_map();
+/// Never freed: destructors of globals call cudaFree.
+inline MemoryMap& memory_map() {
+  static auto* const map = new MemoryMap;
+  return *map;
+}
 
 }  // namespace warpladder_sim

@@ -86,9 +86,19 @@ const char* verb(Kind kind) {
   return is_write(kind) ? "writes" : "reads";
 }
 
+Witness witness(const Race& race, const Touch& touch, const Ledger& ledger) {
+  const std::uintptr_t first = race.address / kWordBytes * kWordBytes + __builtin_ctz(touch.bytes);
+  const Access access{first, static_cast<std::size_t>(__builtin_popcount(touch.bytes)),
+                      Intent::kRead, touch.site};
+  Witness seen = witness(access, *race.region, ledger.name(touch.moment()));
+  seen.verb = verb(touch.kind);
+  return seen;
+}
+
 }  // namespace
 
 void report_race(const Race& race, Ledger& ledger) {
+  if (ledger.has_gaps && race.earlier.block != race.later.block) return;
   // The line named is the reader's, whichever of the two happened to run first.
   const bool swap = !is_write(race.earlier.kind);
   const Touch& first = swap ? race.earlier : race.later;
@@ -111,7 +121,8 @@ void report_race(const Race& race, Ledger& ledger) {
                            verb(second.kind) + " it at " + name_line(second.site, first.site) +
                            cause.ending,
                        {one, other},
-                       locate(second.site)});
+                       locate(second.site),
+                       {witness(race, first, ledger), witness(race, second, ledger)}});
 }
 
 }  // namespace warpladder_sim

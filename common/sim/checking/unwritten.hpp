@@ -17,6 +17,7 @@ class UnwrittenReads {
     ThreadName who;
     const Region* region;
     std::uintptr_t address;
+    std::size_t bytes;
     const History* history;
   };
 

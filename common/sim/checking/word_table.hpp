@@ -19,6 +19,8 @@ class WordTable {
     return found == nullptr ? nullptr : &(*found)[address / 4 % kWords];
   }
 
+  [[nodiscard]] std::size_t words() const { return pages_.size() * kWords; }
+
  private:
   static constexpr std::size_t kWords = 64;
   using Page = std::array<T, kWords>;

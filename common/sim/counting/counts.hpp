@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <unordered_map>
-#include <vector>
 
 #include "counting/cost.hpp"
 #include "source/symbols.hpp"
@@ -23,39 +22,45 @@ struct Tally {
     cost += other.cost;
     wasted += other.wasted;
   }
+  bool operator==(const Tally& other) const {
+    return requests == other.requests && lanes == other.lanes && cost == other.cost &&
+           wasted == other.wasted;
+  }
 };
 
 using Tallies = std::array<Tally, kOperations>;
 
-struct TracedRequest {
-  unsigned warp;
-  unsigned phase;  ///< the barriers that this warp has passed
-  Request request;
-  Cost cost;
-};
+/// The branches inside std::min or a warp tile are not the learner's, and a GPU has none there.
+inline bool is_counted(Operation operation, Site site) {
+  return operation != Operation::kBranch || !in_system_header(site);
+}
 
-/// The counts of one launch, and the trace of one of its blocks.
+/// The counts of a launch, or of some of its blocks.
 class Counts {
  public:
-  static constexpr std::size_t kMostTraced = 20'000;
+  Counts() = default;
+  Counts(const Counts&) = delete;
+  Counts& operator=(const Counts&) = delete;
+  ~Counts() = default;
 
   void add(const Request& request);
-  void add_step(Site site);
-  void trace(const Request& request, unsigned warp, unsigned phase);
+  void add_lane(Operation operation, Site site) {
+    ++at(site)[static_cast<std::size_t>(operation)].lanes;
+  }
+  /// `other` may be this one.
+  void add_scaled(const Counts& other, double factor);
 
   [[nodiscard]] std::map<Location, Tallies> by_line() const;
-  [[nodiscard]] const std::vector<TracedRequest>& traced() const { return traced_; }
-  [[nodiscard]] bool trace_was_cut() const { return trace_was_cut_; }
 
  private:
-  struct AtSite {
-    Site site;
-    Tallies tallies;
-  };
+  Tallies& at(Site site) {
+    auto& [key, tallies] = recent_[(site.address ^ site.context) % recent_.size()];
+    if (key != site.key()) tallies = &sites_[key = site.key()];
+    return *tallies;
+  }
 
-  std::unordered_map<std::uint64_t, AtSite> sites_;
-  std::vector<TracedRequest> traced_;
-  bool trace_was_cut_ = false;
+  std::unordered_map<std::uint64_t, Tallies> sites_;
+  std::array<std::pair<std::uint64_t, Tallies*>, 61> recent_{};
 };
 
 }  // namespace warpladder_sim

@@ -25,7 +25,8 @@ enum class Operation : std::uint8_t {
   kWarpBarrier,
   kBarrier,
   kBranch,
-  kCombine,  ///< counted for each thread, and never logged
+  kCombine,  ///< these two are counted for each thread, and never logged
+  kReload,
   kLoop,
 };
 inline constexpr std::size_t kOperations = static_cast<std::size_t>(Operation::kLoop) + 1;

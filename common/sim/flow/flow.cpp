@@ -23,11 +23,16 @@ Tag& in_shared(Thread& thread, const Region& region, std::uintptr_t byte) {
   return region.owner->flow().shared[byte - region.base + region.home->base][byte % 4];
 }
 
-Tag load_global(Thread& thread, std::uintptr_t address) {
+Tag as_found_in(const Region& region, Tag tag) {
+  tag.is_unsound = region.incomplete ? 1 : 0;
+  return tag;
+}
+
+Tag load_global(Thread& thread, const Region& region, std::uintptr_t address) {
   LaunchFlow& flow = thread.launch->flow;
   BlockFlow& block = thread.block->flow();
   const LaunchFlow::Written* written = flow.global.find(address);
-  if (written == nullptr || written->block == 0) return kInput;
+  if (written == nullptr || written->block == 0) return as_found_in(region, kInput);
   Tag tag = travelled(written->tag);
   if (tag.is_data && written->block != block.number) {
     tag = handed_over(tag);
@@ -40,7 +45,7 @@ Tag load_global(Thread& thread, std::uintptr_t address) {
 }  // namespace
 
 Tag load_tag(Thread& thread, std::uintptr_t address, std::size_t bytes) {
-  std::array<Tag, kWidestValue> tags{};
+  std::array<Tag, kWidestValue> tags;
   bytes = std::min(bytes, kWidestValue);
   if (thread.fiber.on_stack(address)) {
     const Tag* first = on_stack(thread, address);
@@ -48,13 +53,18 @@ Tag load_tag(Thread& thread, std::uintptr_t address, std::size_t bytes) {
     return pack(tags.data(), bytes);
   }
   const Region* region = memory_map().find(address, bytes);
-  if (region == nullptr || region->space == Space::kConstant) return {};
+  if (region == nullptr) return {};
+  if (region->space == Space::kConstant) return as_found_in(*region, {});
+  if (address % 4 + bytes <= 4) {
+    if (region->space != Space::kShared) return load_global(thread, *region, address);
+    return pack(&in_shared(thread, *region, address), bytes);
+  }
   for (std::size_t at = 0; at < bytes; ++at) {
     const std::uintptr_t byte = address + at;
     if (region->space == Space::kShared) {
       tags[at] = in_shared(thread, *region, byte);
     } else {
-      tags[at] = at == 0 || byte % 4 == 0 ? load_global(thread, byte) : tags[at - 1];
+      tags[at] = at == 0 || byte % 4 == 0 ? load_global(thread, *region, byte) : tags[at - 1];
     }
   }
   return pack(tags.data(), bytes);
@@ -70,6 +80,10 @@ void store_tag(Thread& thread, std::uintptr_t address, std::size_t bytes, Tag ta
   if (region == nullptr) return;
   BlockFlow& block = thread.block->flow();
   tag = travelled(tag);
+  if (region->space == Space::kShared && !tag.is_mixed && address % 4 + bytes <= 4) {
+    std::fill_n(&in_shared(thread, *region, address), bytes, tag);
+    return;
+  }
   for (std::size_t at = 0; at < bytes; ++at) {
     const std::uintptr_t byte = address + at;
     if (region->space == Space::kShared) {
@@ -87,14 +101,27 @@ Tag take_step(Thread& thread, Tag left, Tag right, Site site) {
   result = stepped(result);
   raise_to(thread.launch->flow.depth, result.depth);
   raise_to(thread.launch->flow.depth_in_a_block, result.in_block);
-  thread.launch->counts.add_step(site);
+  thread.counts->add_lane(Operation::kCombine, site);
   return result;
 }
 
-void count_loads(Thread& thread, std::size_t pieces, std::size_t width) {
+void count_load(Thread& thread, std::uintptr_t address, std::size_t width, Site site) {
   LaunchFlow& flow = thread.launch->flow;
-  if (width == kWidestValue) flow.vector_loads += pieces;
-  raise_to(flow.most_loads_in_a_block, thread.block->flow().loads += pieces);
+  if (width == kWidestValue) ++flow.vector_loads;
+  raise_to(flow.most_loads_in_a_block, ++thread.block->flow().loads);
+
+  const unsigned bytes = width >= 4 ? 0xf : ((1U << width) - 1) << address % 4;
+  bool again = true;
+  for (std::size_t done = 0; done < width; done += 4) {
+    std::uint8_t& loaded = flow.loaded[address + done];
+    again = again && (loaded & bytes) == bytes;
+    loaded |= bytes;
+  }
+  if (again) thread.counts->add_lane(Operation::kReload, site);
+}
+
+void steer(Thread& thread, Tag tag) {
+  if (merge(tag, {}).is_unsound) thread.launch->findings.withhold();
 }
 
 void follow_atomic(Thread& thread, std::uintptr_t address, std::size_t bytes, Atomic what,
@@ -103,7 +130,8 @@ void follow_atomic(Thread& thread, std::uintptr_t address, std::size_t bytes, At
   const Tag second = tag_from(thread.flow.take(3));
   const Tag operand = what == Atomic::kCompareAndSwap ? second : first;
   const LaunchFlow::Written* written = thread.launch->flow.global.find(address);
-  const bool in_global = memory_map().find(address, bytes)->space == Space::kGlobal;
+  const Region& region = *memory_map().find(address, bytes);
+  const bool in_global = region.space == Space::kGlobal;
 
   Tag old{};
   if (what == Atomic::kUpdate && in_global && operand.is_data) {
@@ -114,6 +142,7 @@ void follow_atomic(Thread& thread, std::uintptr_t address, std::size_t bytes, At
              (!in_global || (written != nullptr && written->block != 0))) {
     old = load_tag(thread, address, bytes);  // a counter that the host has set is not data
   }
+  if (region.incomplete) old = merge(old, as_found_in(region, {}));
   thread.flow.slots[0] = bits_of(old);
   if (what == Atomic::kLoad) return;
   const bool keeps_old = what == Atomic::kUpdate || what == Atomic::kCompareAndSwap;

@@ -40,6 +40,7 @@ struct LaunchFlow {
   };
 
   WordTable<Written> global;
+  WordTable<std::uint8_t> loaded;  ///< a bit for each byte
   std::uint64_t blocks = 0;
   std::uint64_t depth = 0;
   std::uint64_t depth_in_a_block = 0;
@@ -57,7 +58,10 @@ void store_tag(Thread& thread, std::uintptr_t address, std::size_t bytes, Tag ta
 
 /// Counts a combining step if both values are data.
 Tag take_step(Thread& thread, Tag left, Tag right, Site site);
-void count_loads(Thread& thread, std::size_t pieces, std::size_t width);
+/// Of an aligned piece of global memory.
+void count_load(Thread& thread, std::uintptr_t address, std::size_t width, Site site);
+/// For a value that decides what the thread does next. If that is unsound, so are later findings.
+void steer(Thread& thread, Tag tag);
 /// Reads the operand from the thread's slots, and leaves the result there.
 void follow_atomic(Thread& thread, std::uintptr_t address, std::size_t bytes, Atomic what,
                    Site site);

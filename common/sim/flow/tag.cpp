@@ -83,7 +83,7 @@ Tag pack(const Tag* bytes, std::size_t count) {
   Mixtures& known = mixtures();
   const auto [entry, is_new] = known.numbers.try_emplace(key, known.by_number.size());
   if (is_new) known.by_number.push_back(&entry->first);
-  return {entry->second, 0, 0, 1, 0, 0, 1};
+  return {entry->second, 0, 0, 1, 0, 0, 1, 0};
 }
 
 Tag byte_of(Tag tag, std::size_t index) {

@@ -57,6 +57,7 @@ T shuffle(unsigned mask, T value, unsigned (*source_of)(unsigned, unsigned, unsi
                 "shuffles with a width of " + std::to_string(width) +
                     ", which is not a power of two up to 32");
   }
+  steer(thread, tag_from(thread.flow.take(3)));
   const unsigned source = source_of(thread.lane(), argument, width);
   const std::int64_t bits = warp_call(
       Operation::kShuffle, {WarpOperation::kShuffle, mask, to_bits(value), source}, caller);
@@ -70,6 +71,17 @@ void __syncthreads() { barrier(false, CALLER); }
 int __syncthreads_count(int predicate) { return static_cast<int>(barrier(predicate != 0, CALLER)); }
 int __syncthreads_and(int predicate) { return barrier(predicate == 0, CALLER) == 0 ? 1 : 0; }
 int __syncthreads_or(int predicate) { return barrier(predicate != 0, CALLER) != 0 ? 1 : 0; }
+
+void warpladder_sim::sync_grid() {
+  Thread& thread = device_thread("grid.sync()");
+  if (!thread.launch->request.shape.cooperative) {
+    thread.stop(kNotCooperative, thread.site(CALLER),
+                "waits for the whole grid, but the launch is not cooperative");
+  }
+  thread.waits_for_grid = true;
+  barrier(false, CALLER);
+  thread.waits_for_grid = false;
+}
 
 void __syncwarp(unsigned mask) {
   warp_call(Operation::kWarpBarrier, {WarpOperation::kSync, mask}, CALLER);

@@ -1,22 +1,14 @@
 // Called at every function call, branch and loop in the program.
 #include "runtime/host_guard.hpp"
-#include "runtime/settings.hpp"
-#include "scheduling/thread.hpp"
+#include "scheduling/stall.hpp"
 
 namespace warpladder_sim {
 namespace {
 
 constexpr unsigned kStepsPerTurn = 128;
 
-void check_step_limit(Thread& thread, Site site) {
-  const std::uint64_t limit = settings().step_limit;
-  if (thread.launch->steps < limit) return;
-  const bool waiting = thread.launch->polls > 0;
-  thread.stop(waiting ? kEndlessWait : kEndlessLoop, site,
-              std::string(waiting ? "is still waiting" : "is still running") +
-                  " in this loop: the kernel never ends, or at least no thread finished or reached "
-                  "new memory within the limit of " +
-                  std::to_string(limit) + " steps");
+bool is_watched(const Thread& thread) {
+  return thread.launch->steps >= thread.launch->watched_from;
 }
 
 }  // namespace
@@ -49,13 +41,22 @@ void warpladder_sim_branch(std::uint64_t outcome) {
   }
 }
 
+/// `gap` is the difference between the two sides.
+void warpladder_sim_compare(double gap) {
+  Thread* thread = running;
+  if (thread == nullptr || !is_watched(*thread)) return;
+  Launch& launch = *thread->launch;
+  const Site site = thread->site(__builtin_return_address(0));
+  if (thread->loops.advances(launch.stretch, site, gap)) launch.advanced = launch.steps;
+}
+
 /// Anything that runs for long passes through here, so this is where a turn ends.
 void warpladder_sim_loop() {
   Thread* thread = running;
   if (thread == nullptr) return;
   const Site site = thread->site(__builtin_return_address(0));
   thread->record(Operation::kLoop, site);
-  check_step_limit(*thread, site);
+  if (thread->observed && is_watched(*thread)) check_for_stall(*thread, site);
   if (thread->steps_this_turn >= kStepsPerTurn) thread->wait(State::kReady);
 }
 
@@ -74,6 +75,14 @@ void warpladder_sim_assert() {
 }
 
 }  // extern "C"
+
+void unsupported(const char* construct) {
+  Thread& thread = device_thread(construct);
+  thread.stop(
+      kUnsupported, thread.site(__builtin_return_address(0)),
+      "uses " + std::string(construct) + ", which is outside the simulator's subset of CUDA");
+}
+
 }  // namespace warpladder_sim
 
 void __nanosleep(unsigned /*nanoseconds*/) { warpladder_sim::poll(); }

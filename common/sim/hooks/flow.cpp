@@ -10,7 +10,7 @@ namespace {
 using Bits = std::uint64_t;
 
 Thread* counted_thread() {
-  return running != nullptr && running->launch->counting ? running : nullptr;
+  return running != nullptr && running->counts != nullptr ? running : nullptr;
 }
 
 /// `a < b ? one : other`, where what is picked is no data: it says where the data is.
@@ -47,6 +47,11 @@ void warpladder_sim_flow_store(std::uintptr_t address, std::size_t bytes, Bits t
 void warpladder_sim_flow_copy(std::uintptr_t to, std::uintptr_t from, std::size_t bytes,
                               Bits decision) {
   if (Thread* thread = counted_thread()) copy(*thread, to, from, bytes, tag_from(decision));
+}
+
+/// The value decides a branch or an address, or is a divisor.
+void warpladder_sim_flow_steer(Bits tag) {
+  if (tag != 0) steer(*running, tag_from(tag));
 }
 
 /// After a comparison. Memory that other threads read is left alone, or they would form a chain.

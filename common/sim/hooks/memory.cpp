@@ -30,7 +30,7 @@ bool is_built_in_index(std::uintptr_t address) {
 }
 
 /// Memory that a GPU keeps in registers or in the instruction stream.
-bool is_free_to_read(const Thread& thread, std::uintptr_t address) {
+inline bool is_free_to_read(const Thread& thread, std::uintptr_t address) {
   const LaunchRequest& request = thread.launch->request;
   return address - reinterpret_cast<std::uintptr_t>(request.closure) < request.closure_bytes ||
          is_built_in_index(address) || MemoryMap::is_read_only_data(address);
@@ -48,7 +48,7 @@ void observe_visit(Thread& thread, Access access, const Region& window, std::siz
   const Region& variable = *window.home;
   access.address += variable.base - window.base;
   owner.cluster().visit(thread, owner, access, variable);
-  if (thread.launch->checking) {
+  if (thread.checking()) {
     thread.block->checker().check_visit(thread.rank, access, window, owner.checker());
   }
   for (std::size_t offset = 0; offset < access.bytes; offset += width) {
@@ -68,15 +68,19 @@ void observe(Thread& thread, const Access& access, std::size_t width) {
   }
   if (region->owner != nullptr) return observe_visit(thread, access, *region, width);
   if (region->space == Space::kShared) thread.block->uses_shared(*region, access.site);
-  if (thread.launch->checking && region->space != Space::kConstant) {
-    thread.block->checker().check(thread.rank, access, *region);
-  }
+  if (reads(access.intent)) thread.launch->footprint.reads(*region);
+  if (writes(access.intent)) thread.launch->footprint.writes(*region);
+  const bool checked = thread.checking() && region->space != Space::kConstant;
+  if (checked) thread.block->checker().check(thread.rank, access, *region);
+  if (!thread.observed && access.ordering.releases) thread.launch->ledger.has_gaps = true;
+
   const Operation operation = operation_for(access.intent, region->space);
-  if (operation == Operation::kGlobalLoad && !access.is_volatile) {
-    count_loads(thread, access.bytes / width, width);
-  }
-  for (std::size_t offset = 0; offset < access.bytes; offset += width) {
-    thread.record(operation, access.site, access.address + offset, width);
+  for (std::uintptr_t at = access.address; at < access.address + access.bytes; at += width) {
+    if (!checked && writes(access.intent)) region->mark(at, width);
+    if (operation == Operation::kGlobalLoad && !access.is_volatile && thread.counts != nullptr) {
+      count_load(thread, at, width, access.site);
+    }
+    thread.record(operation, access.site, at, width);
   }
 }
 
@@ -109,6 +113,29 @@ void await_delivery(Thread& thread, const Access& access) {
   while (thread.launch->rounds % kRoundsBetweenDeliveries != 0) poll();
 }
 
+/// All that an ordinary access needs in a block that is only run for its values. False for others.
+[[gnu::always_inline]] inline bool passes_quickly(const void* pointer, std::size_t bytes,
+                                                  Intent intent, const void* return_address) {
+  Thread* thread = running;
+  if (thread == nullptr || thread->observed) return thread == nullptr;
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  if (thread->fiber.on_stack(address)) return true;
+  if (intent == Intent::kRead && is_free_to_read(*thread, address)) return true;
+  const Region* region = memory_map().find(address, bytes);
+  if (region == nullptr || region->owner != nullptr || address % bytes != 0) return false;
+  thread->last_site = thread->site(return_address);
+  if (region->space == Space::kShared) {
+    thread->block->uses_shared(*region, thread->last_site);
+  } else if (intent == Intent::kRead) {
+    thread->launch->footprint.reads(*region);
+  } else {
+    thread->launch->footprint.writes(*region);
+    region->mark(address, bytes);
+  }
+  ++thread->steps_this_turn;
+  return true;
+}
+
 void on_scalar(const void* pointer, std::size_t bytes, std::size_t width, Intent intent,
                bool is_volatile, const void* return_address) {
   Thread* thread = thread_touching(pointer);
@@ -138,21 +165,30 @@ void poll() {
 }
 
 void begin_atomic(const void* address, std::size_t bytes, Atomic what, Ordering ordering) {
+  const void* caller = __builtin_return_address(0);
+  if (what == Atomic::kUpdate && !ordering.releases &&
+      passes_quickly(address, bytes, Intent::kRead, caller) &&
+      passes_quickly(address, bytes, Intent::kWrite, caller)) {
+    return;
+  }
   Thread* thread = thread_touching(address);
   if (thread == nullptr) return;
   const Intent intent = what == Atomic::kLoad    ? Intent::kAtomicRead
                         : what == Atomic::kStore ? Intent::kAtomicWrite
                                                  : Intent::kAtomicUpdate;
-  Access access = next_access(*thread, address, bytes, intent, __builtin_return_address(0));
+  Access access = next_access(*thread, address, bytes, intent, caller);
   access.ordering = ordering;
   if (what == Atomic::kExchange) access.use = Use::kIgnored;
   if (what != Atomic::kLoad && what != Atomic::kCompareAndSwap) await_delivery(*thread, access);
   observe(*thread, access, bytes);
-  if (thread->launch->counting) follow_atomic(*thread, access.address, bytes, what, access.site);
+  if (thread->counts != nullptr) follow_atomic(*thread, access.address, bytes, what, access.site);
 }
 
 void fence(Ordering ordering) {
-  if (Thread* thread = running) thread->block->checker().fence(thread->rank, ordering);
+  Thread* thread = running;
+  if (thread == nullptr) return;
+  if (thread->observed) return thread->block->checker().fence(thread->rank, ordering);
+  thread->launch->ledger.has_gaps = true;
 }
 
 void bypass_cache(const void* pointer) {
@@ -167,9 +203,11 @@ extern "C" void warpladder_sim_next_load(const void* pointer, Use use) {
 }
 
 // The names that Clang's -fsanitize=thread calls.
-#define HOOK(name, bytes, width, intent, is_volatile)                                   \
-  extern "C" void __tsan_##name##bytes(void* address) {                                 \
-    on_scalar(address, bytes, width, intent, is_volatile, __builtin_return_address(0)); \
+#define HOOK(name, bytes, width, intent, is_volatile)                             \
+  extern "C" void __tsan_##name##bytes(void* address) {                           \
+    const void* caller = __builtin_return_address(0);                             \
+    if (!(is_volatile) && passes_quickly(address, bytes, intent, caller)) return; \
+    on_scalar(address, bytes, width, intent, is_volatile, caller);                \
   }
 #define HOOKS_BY_WIDTH(prefix, bytes, width)                     \
   HOOK(prefix##read, bytes, width, Intent::kRead, false)         \

@@ -32,10 +32,11 @@ int attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
 
 }  // namespace
 
-int warpladder_sim::resident_blocks_per_multiprocessor(int block_size) {
+int warpladder_sim::resident_blocks_per_multiprocessor(int block_size, std::size_t shared_bytes) {
   const cudaDeviceProp device;
-  return std::min(device.maxThreadsPerMultiProcessor / std::max(block_size, 1),
-                  device.maxBlocksPerMultiProcessor);
+  return std::min({device.maxThreadsPerMultiProcessor / std::max(block_size, 1),
+                   static_cast<int>(device.sharedMemPerMultiprocessor / (shared_bytes + 1)),
+                   device.maxBlocksPerMultiProcessor});
 }
 
 cudaError_t cudaDeviceSynchronize() { return wait_for_kernels(); }
@@ -44,6 +45,21 @@ cudaError_t cudaGetDeviceCount(int* count) { return give(count, 1); }
 cudaError_t cudaGetDevice(int* device) { return give(device, 0); }
 cudaError_t cudaSetDevice(int device) {
   return device == 0 ? cudaSuccess : fail(cudaErrorInvalidDevice);
+}
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
+  return give(device, 0);
+}
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return device == 0 && peer == 0 ? give(can, 0) : fail(cudaErrorInvalidDevice);
+}
+cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
+  return fail(cudaErrorInvalidDevice);
+}
+cudaError_t cudaDeviceDisablePeerAccess(int /*peer*/) { return fail(cudaErrorInvalidDevice); }
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  if (least != nullptr) *least = 0;
+  if (greatest != nullptr) *greatest = -5;
+  return cudaSuccess;
 }
 cudaError_t cudaDriverGetVersion(int* version) { return give(version, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return give(version, CUDART_VERSION); }
@@ -63,6 +79,10 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
   return cudaStreamCreate(stream);
 }
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned /*flags*/,
+                                         int /*priority*/) {
+  return cudaStreamCreate(stream);
+}
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   delete stream;
   return cudaSuccess;
@@ -71,6 +91,15 @@ cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return wait_for_ker
 cudaError_t cudaStreamQuery(cudaStream_t /*stream*/) { return wait_for_kernels(); }
 cudaError_t cudaStreamWaitEvent(cudaStream_t /*stream*/, cudaEvent_t /*event*/,
                                 unsigned /*flags*/) {
+  return cudaSuccess;
+}
+cudaError_t cudaLaunchHostFunc(cudaStream_t /*stream*/, cudaHostFn_t function, void* data) {
+  function(data);
+  return cudaSuccess;
+}
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned /*flags*/) {
+  callback(stream, cudaSuccess, data);
   return cudaSuccess;
 }
 

@@ -8,6 +8,7 @@
 #include "checking/memory_map.hpp"
 #include "runtime/report.hpp"
 #include "runtime/settings.hpp"
+#include "sampling/footprint.hpp"
 
 namespace warpladder_sim {
 namespace {
@@ -23,11 +24,11 @@ void end_with(int number) {
 
 Finding describe(const siginfo_t& signal, const Location& location) {
   if (signal.si_signo == SIGTERM) {
-    return {&kEndlessHost, location, "the host code is still running at this line"};
+    return {&kLongHost, location, "the host code is still running at this line"};
   }
   const auto address = reinterpret_cast<std::uintptr_t>(signal.si_addr);
   const Region* region = signal.si_signo == SIGSEGV ? memory_map().nearest(address) : nullptr;
-  if (region != nullptr && region->device_only) {
+  if (region != nullptr && region->device_only()) {
     return {&kDevicePointerOnHost, location,
             "host code touches " + region->describe() + " that cudaMalloc made on the device"};
   }
@@ -43,7 +44,11 @@ void on_signal(int number, siginfo_t* signal, void* /*context*/) {
     return;
   }
   std::signal(number, SIG_DFL);
-  if (const auto location = innermost_user_line()) report_on_host(describe(*signal, *location));
+  if (const auto location = innermost_user_line()) {
+    const Finding finding = describe(*signal, *location);
+    // An assert on incomplete results is bound to fail.
+    if (finding.fault != &kHostCrash || !host_is_misled()) report_on_host(finding);
+  }
   end_with(number);
 }
 

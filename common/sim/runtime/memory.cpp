@@ -1,10 +1,11 @@
-// The runtime calls that allocate, copy and fill.
+// The runtime calls that copy and fill.
 #include <cstring>
 
 #include "checking/memory_map.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/host_guard.hpp"
 #include "runtime/report.hpp"
+#include "sampling/footprint.hpp"
 
 using namespace warpladder_sim;
 
@@ -26,7 +27,7 @@ bool in_bounds(const void* pointer, std::size_t bytes, const void* caller) {
 
 bool on_stated_side(const char* name, const void* pointer, bool said_device, const void* caller) {
   const Region* region = memory_map().find(reinterpret_cast<std::uintptr_t>(pointer), 1);
-  if (said_device ? region != nullptr : region == nullptr || !region->device_only) return true;
+  if (said_device ? region != nullptr : region == nullptr || !region->device_only()) return true;
   report_on_host({&kWrongDirection, locate({code_address(caller), 0}),
                   std::string("the direction of this copy says that its ") + name + " is on the " +
                       (said_device ? "device" : "host") + ", but it is not"});
@@ -65,6 +66,7 @@ cudaError_t copy(void* to, std::size_t to_pitch, const void* from, std::size_t f
     std::memmove(target, source, rows.width);
     memory_map().mark_written(target, rows.width, source);
   }
+  note_copy(to, from, rows.span(to_pitch));
   return cudaSuccess;
 }
 
@@ -74,6 +76,12 @@ cudaError_t fill(void* to, std::size_t pitch, int byte, Rows rows, const void* c
   if (rows.width > pitch || !in_bounds(to, rows.span(pitch), caller)) {
     return fail(cudaErrorInvalidValue);
   }
+  if (memory_map().find(reinterpret_cast<std::uintptr_t>(to), 1) == nullptr) {
+    report_on_host({&kFillOnHost, locate({code_address(caller), 0}),
+                    "this call fills memory that is not on the device"});
+    return fail(cudaErrorInvalidValue);
+  }
+  note_copy(to, nullptr, rows.span(pitch));
   for (std::size_t row = 0; row < rows.height; ++row) {
     std::memset(static_cast<char*>(to) + row * pitch, byte, rows.width);
     memory_map().mark_written(static_cast<char*>(to) + row * pitch, rows.width);
@@ -81,36 +89,7 @@ cudaError_t fill(void* to, std::size_t pitch, int byte, Rows rows, const void* c
   return cudaSuccess;
 }
 
-cudaError_t allocate(void** pointer, std::size_t bytes, bool device_only) {
-  const DeviceAtWork at_work;
-  if (pointer == nullptr) return fail(cudaErrorInvalidValue);
-  *pointer = bytes == 0 ? nullptr : memory_map().allocate(bytes, device_only);
-  return *pointer != nullptr || bytes == 0 ? cudaSuccess : fail(cudaErrorMemoryAllocation);
-}
-
 }  // namespace
-
-cudaError_t cudaMalloc(void** pointer, std::size_t bytes) { return allocate(pointer, bytes, true); }
-
-cudaError_t warpladder_sim::allocate_for_host_too(void** pointer, std::size_t bytes) {
-  return allocate(pointer, bytes, false);
-}
-
-cudaError_t cudaFree(void* pointer) {
-  const auto lock = lock_device();
-  return pointer == nullptr || memory_map().release(pointer) ? cudaSuccess
-                                                             : fail(cudaErrorInvalidValue);
-}
-
-cudaError_t cudaFreeHost(void* pointer) { return cudaFree(pointer); }
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return cudaFree(pointer); }
-
-cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
-  const auto lock = lock_device();
-  *total = cudaDeviceProp{}.totalGlobalMem;
-  *free = *total - memory_map().allocated_bytes();
-  return cudaSuccess;
-}
 
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
   return copy(to, bytes, from, bytes, {bytes}, kind, __builtin_return_address(0));

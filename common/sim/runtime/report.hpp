@@ -6,9 +6,23 @@
 
 namespace warpladder_sim {
 
-void report(const Launch& launch);
+/// Gives the number of its record.
+std::uint64_t report(const Launch& launch);
+
+enum class Repeat {
+  kCounted,  ///< and its counts were the same
+  kUncounted,
+  kValuesMissing,
+};
+/// For the launch of record number `of`, made again. `launch` is null if it was not run.
+void report_repeat(std::uint64_t of, Repeat how, const Launch* launch);
 
 /// For a finding in a runtime call.
 void report_on_host(const Finding& finding);
+/// From here on, the host code may be working with incomplete values.
+void report_misled_host();
+
+/// Keeps the progress file up to date, if there is one.
+void report_progress(const Launch& launch, std::uint64_t blocks_done);
 
 }  // namespace warpladder_sim

@@ -49,6 +49,10 @@ Settings read_settings() {
   read.multiprocessors = number("SMS", 1).value_or(read.multiprocessors);
   read.step_limit = number<std::uint64_t>("STEP_LIMIT", 1).value_or(read.step_limit);
   read.trace_block = number<std::uint64_t>("TRACE_BLOCK", 0);
+  read.replay_block = number<std::uint64_t>("REPLAY_BLOCK", 0);
+  read.step_limit_is_set = variable("STEP_LIMIT") != nullptr;
+  read.sampling = read.counting && number("SAMPLE", 0) == 1;
+  if (const char* progress = variable("PROGRESS")) read.progress = progress;
   return read;
 }
 

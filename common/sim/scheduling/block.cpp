@@ -22,19 +22,23 @@ Block::Block(Launch& launch, Cluster& cluster, unsigned rank_in_cluster)
 }
 
 Block::~Block() {
+  hand_in_trace();
   for (std::unique_ptr<Thread>& thread : threads_) return_thread(std::move(thread));
 }
 
-void Block::start(uint3 index) {
-  const dim3 grid = launch_.request.shape.grid;
-  const std::uint64_t number = (std::uint64_t{index.z} * grid.y + index.y) * grid.x + index.x;
+void Block::start(uint3 index, Counts* counts) {
   index_ = index;
   idle_ = false;
   checker_.start_block(index_);
   flow_.number = ++launch_.flow.blocks;
   flow_.loads = 0;
-  for (Warp& warp : warps_) warp.start(settings().trace_block == number);
+  if (counts != nullptr) {
+    trace_ = Traces::begin(index, launch_.request.shape.grid, warps_.size());
+  }
+  for (Warp& warp : warps_) warp.start(counts, trace_ ? &*trace_ : nullptr);
   for (const std::unique_ptr<Thread>& thread : threads_) {
+    thread->counts = counts;
+    thread->observed = counts != nullptr || !settings().counting;
     thread->state = State::kReady;
     thread->context = 0;
     thread->cluster_arrivals = thread->cluster_waits = 0;
@@ -42,9 +46,15 @@ void Block::start(uint3 index) {
   }
 }
 
+void Block::hand_in_trace() {
+  if (trace_) launch_.traces.offer(std::move(*trace_), launch_.request.name, launch_.findings);
+  trace_.reset();
+}
+
 bool Block::advance() {
   warpladder_sim_block_index = index_;
-  const std::uint64_t turns_before = launch_.turns;
+  warpladder_sim_is_quick = !observed();
+  const std::uint64_t turns_before = launch_.effort().turns;
   bool can_run = false;
   for (Warp& warp : warps_) {
     if (launch_.stopped()) return true;
@@ -53,11 +63,10 @@ bool Block::advance() {
   if (can_run) return true;
   const auto at_cluster = [](const auto& one) { return one->state == State::kAtClusterBarrier; };
   if (std::any_of(threads_.begin(), threads_.end(), at_cluster)) {
-    return release_from_cluster_barrier() || turns_before != launch_.turns;
+    return release_from_cluster_barrier() || turns_before != launch_.effort().turns;
   }
   for (Warp& warp : warps_) warp.check_not_stuck();
-  if (!launch_.stopped()) open_barrier();
-  return true;
+  return launch_.stopped() || open_barrier();
 }
 
 bool Block::release_from_cluster_barrier() {
@@ -76,27 +85,64 @@ std::uint32_t Block::cluster_waits() const {
   return most;
 }
 
-/// Every thread is now at a barrier or done.
-void Block::open_barrier() {
+/// One thread arrives for its block, between two of the block's own barriers.
+bool Block::pass_grid_barrier(Thread& first) {
+  GridBarrier& barrier = launch_.barrier;
+  if (!std::exchange(at_grid_barrier_, true)) {
+    ++grid_arrivals_;
+    if (first.checking()) barrier.gathered.add(checker_.release(first.rank));
+    if (++barrier.arrived == volume(launch_.request.shape.grid)) {
+      barrier.arrived = 0;
+      ++barrier.opened;
+      barrier.released = barrier.gathered;
+    }
+  }
+  if (barrier.opened < grid_arrivals_) {
+    if (!barrier.ended) return false;
+    launch_.stop({&kSplitGrid,
+                  locate(first.last_site),
+                  name_in_grid(first.name()) + " waits here for the whole grid, but " +
+                      name_in_grid({*barrier.ended, {}}) +
+                      " and the rest of its block have returned",
+                  {first.name()}});
+    return false;
+  }
+  at_grid_barrier_ = false;
+  checker_.acquire(first.rank, barrier.released);
   checker_.sync_block();
+  return true;
+}
+
+/// Every thread is now at a barrier or done. False if they must wait for the other blocks.
+bool Block::open_barrier() {
+  if (!at_grid_barrier_) checker_.sync_block();
   flow_.took_hand_over = false;
   const auto first = std::find_if(threads_.begin(), threads_.end(), [](const auto& thread) {
     return thread->state == State::kAtBarrier;
   });
   idle_ = first == threads_.end();
-  if (idle_) return checker_.end_block();
+  if (idle_) {
+    launch_.barrier.ended = index_;
+    checker_.end_block();
+    hand_in_trace();
+    return true;
+  }
+  if ((*first)->waits_for_grid && !pass_grid_barrier(**first)) return false;
 
   std::int64_t votes = 0;
   for (const std::unique_ptr<Thread>& thread : threads_) {
     if (thread->state != State::kAtBarrier) continue;  // a barrier excuses those that have left
     votes += thread->call.value;
-    if (thread->last_site != (*first)->last_site) report_divergence(**first, *thread);
+    // In the quick copy, the optimiser may have made two barriers of one.
+    if (thread->observed && thread->last_site != (*first)->last_site)
+      report_divergence(**first, *thread);
   }
   for (const std::unique_ptr<Thread>& thread : threads_) {
     if (thread->state != State::kAtBarrier) continue;
     thread->call.result = votes;
     thread->state = State::kReady;
   }
+  return true;
 }
 
 void Block::report_divergence(const Thread& waiting, const Thread& other) {
@@ -116,10 +162,17 @@ void Block::add_shared(const Region& region, Site site) {
   if (!copies_.add(region) || MemoryMap::is_dynamic_shared(region)) return;
   constexpr std::size_t kMost = cudaDeviceProp{}.sharedMemPerBlock;
   static_bytes_ += region.bytes;
-  if (static_bytes_ <= kMost) return;
-  running->stop(kTooMuchShared, site,
-                "uses " + region.describe() + ", but a block's __shared__ variables may have " +
-                    std::to_string(kMost) + " bytes in all");
+  if (static_bytes_ > kMost) {
+    running->stop(kTooMuchShared, site,
+                  "uses " + region.describe() + ", but a block's __shared__ variables may have " +
+                      std::to_string(kMost) + " bytes in all");
+  }
+  const std::size_t dynamic = launch_.request.shape.shared_bytes;
+  if (static_bytes_ + dynamic <= launch_.most_shared) return;
+  running->stop(kSharedNotAllowed, site,
+                "uses " + region.describe() + " beside " + std::to_string(dynamic) +
+                    " bytes of dynamic shared memory, but its block may have " +
+                    std::to_string(launch_.most_shared) + " in all");
 }
 
 }  // namespace warpladder_sim

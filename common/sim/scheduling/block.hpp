@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "checking/checker.hpp"
@@ -19,12 +20,14 @@ class Block {
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
-  void start(uint3 index);
+  /// With no `counts`, a block of a counted launch is only run for its values.
+  void start(uint3 index, Counts* counts);
   /// Gives each warp some turns, and opens the barrier if all threads have reached it. False if
-  /// they are held up by the cluster's barrier.
+  /// they are held up by the cluster's or the grid's barrier.
   bool advance();
 
   [[nodiscard]] bool idle() const { return idle_; }
+  [[nodiscard]] bool observed() const { return threads_.front()->observed; }
   [[nodiscard]] uint3 index() const { return index_; }
   [[nodiscard]] Cluster& cluster() const { return cluster_; }
   [[nodiscard]] unsigned rank() const { return rank_; }
@@ -46,7 +49,9 @@ class Block {
  private:
   void add_shared(const Region& region, Site site);
   bool release_from_cluster_barrier();
-  void open_barrier();
+  bool open_barrier();
+  bool pass_grid_barrier(Thread& first);
+  void hand_in_trace();
   void report_divergence(const Thread& waiting, const Thread& other);
 
   Launch& launch_;
@@ -60,6 +65,9 @@ class Block {
   const Region* last_used_ = nullptr;
   std::size_t static_bytes_ = 0;
   uint3 index_{};
+  std::optional<Trace> trace_;
+  std::uint64_t grid_arrivals_ = 0;
+  bool at_grid_barrier_ = false;
   bool idle_ = true;
 };
 

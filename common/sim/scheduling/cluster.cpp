@@ -18,16 +18,18 @@ Cluster::Cluster(Launch& launch) : launch_(launch) {
   }
 }
 
-void Cluster::start(std::uint64_t number) {
+void Cluster::start(std::uint64_t number, Counts* counts) {
   const Shape& shape = launch_.request.shape;
   const uint3 at = unravel(number, clusters_in(shape));
   for (const std::unique_ptr<Block>& block : blocks_) {
     const uint3 within = unravel(block->rank(), shape.cluster);
     block->start({at.x * shape.cluster.x + within.x, at.y * shape.cluster.y + within.y,
-                  at.z * shape.cluster.z + within.z});
+                  at.z * shape.cluster.z + within.z},
+                 counts);
   }
   visits_.assign(size(), {});
   living_ = size() * volume(shape.block);
+  effort_ = {};
   arrived_ = opened_ = 0;
   gathered_ = released_ = {};
 }
@@ -46,7 +48,10 @@ void Cluster::advance(Block*& swapped_in) {
       next.swap_in();
       swapped_in = &next;
     }
+    const Effort before = launch_.effort();
     moved = take_turn(next) || moved;
+    effort_.steps += launch_.effort().steps - before.steps;
+    effort_.turns += launch_.effort().turns - before.turns;
     if (next.idle()) check_stayed(next);
   }
   if (launch_.stopped()) return;
@@ -72,7 +77,7 @@ void Cluster::arrive(Thread& thread, bool releases, Site site) {
     thread.stop(kSplitCluster, site,
                 "arrives at the cluster's barrier again, before it has waited");
   }
-  if (releases && launch_.checking) gathered_.add(thread.block->checker().release(thread.rank));
+  if (releases && thread.checking()) gathered_.add(thread.block->checker().release(thread.rank));
   ++thread.cluster_arrivals;
   ++arrived_;
   open_if_all_arrived();

@@ -13,11 +13,14 @@ class Cluster {
  public:
   explicit Cluster(Launch& launch);
 
-  void start(std::uint64_t number);
+  void start(std::uint64_t number, Counts* counts);
   /// Gives each block a turn. `swapped_in` is the block whose shared memory is in place.
   void advance(Block*& swapped_in);
 
   [[nodiscard]] bool idle() const;
+  /// Spent since it started.
+  [[nodiscard]] Effort effort() const { return effort_; }
+  [[nodiscard]] bool observed() const { return blocks_.front()->observed(); }
   [[nodiscard]] unsigned size() const { return blocks_.size(); }
   [[nodiscard]] Block& block(unsigned rank) const { return *blocks_[rank]; }
 
@@ -49,6 +52,7 @@ class Cluster {
   Launch& launch_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::vector<Visit> visits_;
+  Effort effort_;
   std::uint64_t living_ = 0;
   std::uint64_t arrived_ = 0;
   std::uint32_t opened_ = 0;

@@ -14,6 +14,10 @@ inline uint3 unravel(std::uint64_t index, dim3 size) {
           static_cast<unsigned>(index / size.x / size.y)};
 }
 
+inline std::uint64_t ravel(uint3 at, dim3 size) {
+  return (std::uint64_t{at.z} * size.y + at.y) * size.x + at.x;
+}
+
 inline dim3 clusters_in(const Shape& shape) {
   return {shape.grid.x / shape.cluster.x, shape.grid.y / shape.cluster.y,
           shape.grid.z / shape.cluster.z};

@@ -1,18 +1,21 @@
 // Deals the grid's blocks out, a cluster at a time, to a few resident places, and takes turns
 // between them.
 #include <algorithm>
-#include <numeric>
 #include <random>
 
 #include "runtime/host_guard.hpp"
+#include "runtime/report.hpp"
 #include "runtime/settings.hpp"
 #include "scheduling/cluster.hpp"
+#include "scheduling/dispatcher.hpp"
+#include "scheduling/stall.hpp"
 
 extern "C" {
 uint3 warpladder_sim_thread_index;
 uint3 warpladder_sim_block_index;
 uint3 warpladder_sim_block_size;
 uint3 warpladder_sim_grid_size;
+bool warpladder_sim_is_quick;
 }
 
 namespace warpladder_sim {
@@ -28,37 +31,9 @@ constexpr std::uint64_t kMostResidentBlocks = 1024;
 /// Rounds in which threads poll and no block ends, before more blocks are let in.
 constexpr int kPatience = 256;
 
-/// A permutation of the blocks that needs no memory.
-class Dispatcher {
- public:
-  Dispatcher(std::uint64_t blocks, BlockOrder order) : blocks_(blocks), left_(blocks) {
-    if (order == BlockOrder::kReverse || order == BlockOrder::kCrowded) {
-      next_ = step_ = blocks - 1;
-    } else if (order == BlockOrder::kShuffled) {
-      next_ = blocks / 3;
-      step_ = blocks / 13 * 8 + blocks % 13 / 2;
-      while (std::gcd(step_, blocks) != 1) ++step_;
-    }
-  }
-
-  [[nodiscard]] std::uint64_t left() const { return left_; }
-
-  std::uint64_t take() {
-    --left_;
-    return std::exchange(next_, (next_ + step_) % blocks_);
-  }
-
- private:
-  std::uint64_t blocks_;
-  std::uint64_t left_;
-  std::uint64_t next_ = 0;
-  std::uint64_t step_ = 1;
-};
-
 class Grid {
  public:
-  explicit Grid(Launch& launch)
-      : launch_(launch), dispatcher_(volume(clusters_in(launch.request.shape)), settings().order) {}
+  explicit Grid(Launch& launch) : launch_(launch), dispatcher_(launch) {}
 
   void run() {
     admit(resident_at_first());
@@ -73,11 +48,22 @@ class Grid {
         admit(2 * resident_.size() * volume(launch_.request.shape.cluster));
         waited = kPatience - kPatience / 8;
       }
+      limit_race_checks();
+      report_progress(launch_, ended_ * volume(launch_.request.shape.cluster));
     }
+    if (told_to_end()) stop_for_time(launch_);
+    dispatcher_.close();
   }
 
  private:
+  void limit_race_checks() {
+    if (!settings().sampling || launch_.ledger.words.words() < kMostCheckedWords) return;
+    launch_.checking = false;
+    launch_.coverage.races_cut_short = true;
+  }
+
   [[nodiscard]] std::uint64_t resident_at_first() const {
+    if (launch_.request.shape.cooperative) return volume(launch_.request.shape.grid);
     if (settings().order == BlockOrder::kTogether) return kResidentTogether;
     if (settings().order != BlockOrder::kCrowded) return kResidentAtFirst;
     // A kernel may count on as many blocks as the device says that it holds.
@@ -91,7 +77,9 @@ class Grid {
   /// `blocks` of them, in whole clusters.
   void admit(std::uint64_t blocks) {
     const Shape& shape = launch_.request.shape;
-    blocks = std::min({blocks, kMostResidentBlocks, kMostResidentThreads / volume(shape.block)});
+    if (!shape.cooperative) {
+      blocks = std::min({blocks, kMostResidentBlocks, kMostResidentThreads / volume(shape.block)});
+    }
     const std::uint64_t places =
         std::min(std::max<std::uint64_t>(1, blocks / volume(shape.cluster)),
                  resident_.size() + dispatcher_.left());
@@ -104,15 +92,24 @@ class Grid {
     ++launch_.rounds;
     for (const std::unique_ptr<Cluster>& cluster : resident_) {
       const bool sits_out = settings().order == BlockOrder::kShuffled && random_() % 2 == 0;
-      if (sits_out || launch_.stopped() || (cluster->idle() && dispatcher_.left() == 0)) continue;
+      if (sits_out || launch_.stopped() || told_to_end()) continue;
       if (cluster->idle()) {
-        cluster->start(dispatcher_.take());
+        const std::optional<Assignment> next = dispatcher_.take();
+        if (!next) continue;
+        launch_.is_skipping = dispatcher_.is_skipping();
+        cluster->start(next->number, next->counts);
         ++busy_;
       }
+      const bool none_had_arrived = launch_.barrier.arrived + launch_.barrier.opened == 0;
       cluster->advance(swapped_in_);
+      if (none_had_arrived && launch_.barrier.arrived > 0) {
+        dispatcher_.note_cost(cluster->effort(), cluster->observed());
+      }
       if (cluster->idle()) {
         ended = true;
         --busy_;
+        ++ended_;
+        dispatcher_.note_cost(cluster->effort(), cluster->observed());
       }
     }
     return ended;
@@ -123,6 +120,7 @@ class Grid {
   std::vector<std::unique_ptr<Cluster>> resident_;
   Block* swapped_in_ = nullptr;
   std::uint64_t busy_ = 0;
+  std::uint64_t ended_ = 0;
   std::mt19937 random_{1};  // the same interleaving on every run
 };
 
@@ -132,6 +130,7 @@ void run_grid(Launch& launch) {
   warpladder_sim_block_size = launch.request.shape.block;
   warpladder_sim_grid_size = launch.request.shape.grid;
   memory_map().resize_dynamic_shared(launch.request.shape.shared_bytes);
+  launch.watched_from = steps_before_watching();
   Grid(launch).run();
   launch.ledger.unwritten.report(launch.findings);
 }

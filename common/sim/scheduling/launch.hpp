@@ -8,21 +8,53 @@
 
 #include "checking/ledger.hpp"
 #include "counting/counts.hpp"
+#include "counting/trace.hpp"
 #include "flow/flow.hpp"
+#include "sampling/budget.hpp"
+#include "sampling/footprint.hpp"
 
 namespace warpladder_sim {
 
 inline constexpr unsigned kMostClusterBlocks = 16;
+
+/// How much of a launch was run.
+struct Coverage {
+  std::uint64_t counted_blocks = 0;
+  std::uint64_t quick_cost = 0;  ///< of running all of it for its values
+  bool sampled = false;          ///< only some blocks were counted
+  bool skipped = false;          ///< and some were not even run
+  bool abandoned = false;        ///< because those of the sample waited for them
+  bool read_incomplete = false;
+  bool races_cut_short = false;
+};
+
+/// The barrier of a cooperative launch.
+struct GridBarrier {
+  std::uint64_t arrived = 0;
+  std::uint64_t opened = 0;
+  Knowledge gathered;          ///< from all that have arrived so far
+  Knowledge released;          ///< when it opened last
+  std::optional<uint3> ended;  ///< a block that can no longer arrive
+};
 
 /// What the blocks of one launch have in common.
 struct Launch {
   LaunchRequest request;
   bool counting;
   bool checking;
+  /// For a block's static and dynamic shared memory together.
+  std::size_t most_shared = 0;
   Counts counts = {};
   Findings findings = {};
   Ledger ledger = {request.shape.block, findings, volume(request.shape.cluster) > 1};
   LaunchFlow flow = {};
+  Traces traces = {};
+  Footprint footprint = {};
+  Coverage coverage = {};
+  Effort observed = {};
+  Effort quick = {};
+  GridBarrier barrier = {};
+  bool stop_is_withheld = false;
   /// Not cudaSuccess once a fault has stopped the launch.
   cudaError_t status = cudaSuccess;
   /// By `__cluster_dims__`, if it is not the request's. The launch has then stopped, to start
@@ -30,14 +62,34 @@ struct Launch {
   std::optional<dim3> declared_cluster = std::nullopt;
 
   std::uint64_t rounds = 0;  ///< in which each resident block has had a turn
-  std::uint64_t turns = 0;   ///< of single threads
 
-  std::uint64_t steps = 0;  ///< since a thread last finished, or reached new global memory
-  std::uint64_t polls = 0;  ///< since a thread last finished
+  std::uint64_t steps = 0;         ///< since a thread last finished, or reached new global memory
+  std::uint64_t polls = 0;         ///< since a thread last finished
+  std::uint64_t stretch = 1;       ///< goes up whenever `steps` starts again
+  std::uint64_t advanced = 0;      ///< `steps` when a loop was last seen to be on its way to an end
+  std::uint64_t watched_from = 0;  ///< the `steps` from which loops are watched
+  bool is_skipping = false;        ///< blocks, for which others may wait
 
-  [[nodiscard]] bool stopped() const { return status != cudaSuccess; }
+  [[nodiscard]] bool stopped() const { return status != cudaSuccess || coverage.abandoned; }
+  /// What the program is told.
+  [[nodiscard]] cudaError_t error() const { return stop_is_withheld ? cudaSuccess : status; }
+
+  [[nodiscard]] Effort effort() const {
+    return {observed.steps + quick.steps, observed.turns + quick.turns};
+  }
+
+  void close_footprint() {
+    coverage.read_incomplete = footprint.reads_incomplete();
+    footprint.close(request, !coverage.skipped && !stopped());
+  }
+
+  void note_progress() {
+    steps = advanced = 0;
+    ++stretch;
+  }
 
   void stop(Finding finding) {
+    stop_is_withheld = findings.withholds(*finding.fault);
     status = finding.fault->status;
     findings.add(std::move(finding));
   }
@@ -52,6 +104,8 @@ extern uint3 warpladder_sim_thread_index;
 extern uint3 warpladder_sim_block_index;
 extern uint3 warpladder_sim_block_size;
 extern uint3 warpladder_sim_grid_size;
+/// Which copy of its kernel a thread starts; see python/warpladder/_sim/hooks/optimising.py.
+extern bool warpladder_sim_is_quick;
 }
 
 }  // namespace warpladder_sim

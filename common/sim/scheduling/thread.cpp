@@ -41,12 +41,15 @@ void Thread::run() {
 
 void Thread::wait(State reason) {
   state = reason;
-  ++launch->turns;
+  Effort& effort = observed ? launch->observed : launch->quick;
+  effort.steps += steps_this_turn;
+  ++effort.turns;
   if (state == State::kDone) {
-    launch->steps = launch->polls = 0;
+    launch->note_progress();
+    launch->polls = 0;
   } else {
-    if (std::exchange(launch->ledger.reached_new_word, false)) launch->steps = 0;
-    launch->steps += steps_this_turn;
+    if (std::exchange(launch->ledger.reached_new_word, false)) launch->note_progress();
+    launch->steps += observed ? steps_this_turn : 0;
     launch->polls += state == State::kPolling ? 1 : 0;
   }
   block->checker().settle_writes();
@@ -82,6 +85,7 @@ std::unique_ptr<Thread> take_thread() {
 void return_thread(std::unique_ptr<Thread> thread) {
   // A fault leaves threads in mid-kernel, and one that overran its stack may have spoilt another's.
   if (thread->launch->stopped()) return spare_threads().clear();
+  thread->loops = {};
   spare_threads().push_back(std::move(thread));
 }
 

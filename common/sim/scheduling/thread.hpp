@@ -5,6 +5,7 @@
 #include "counting/event.hpp"
 #include "scheduling/fiber.hpp"
 #include "scheduling/launch.hpp"
+#include "scheduling/loop_watch.hpp"
 #include "warp/warp_call.hpp"
 
 namespace warpladder_sim {
@@ -24,7 +25,9 @@ enum class State : std::uint8_t {
 struct Thread {
   Launch* launch = nullptr;
   Block* block = nullptr;
-  unsigned rank = 0;  ///< in the block, x fastest
+  Counts* counts = nullptr;  ///< null if its block is not counted
+  bool observed = true;      ///< false if its block is only run for its values
+  unsigned rank = 0;         ///< in the block, x fastest
   uint3 index{};
   State state = State::kDone;
   std::uint32_t context = 0;
@@ -37,10 +40,13 @@ struct Thread {
   bool next_is_volatile = false;
   Log log;
   ThreadFlow flow;
-  WarpCall call;  ///< also holds the predicate and the result of a barrier
+  LoopWatch loops;
+  bool waits_for_grid = false;  ///< at its block's barrier
+  WarpCall call;                ///< also holds the predicate and the result of a barrier
   Fiber fiber{run_kernel, this};
 
   [[nodiscard]] unsigned lane() const { return rank % kLanes; }
+  [[nodiscard]] bool checking() const { return observed && launch->checking; }
   [[nodiscard]] ThreadName name() const;
   [[nodiscard]] Site site(const void* return_address) const {
     return {code_address(return_address), context};
@@ -51,7 +57,7 @@ struct Thread {
 
   // The rest is called from inside the thread.
   void record(Operation operation, Site where, std::uint64_t value = 0, std::size_t bytes = 0) {
-    if (launch->counting) log.events.emplace_back(where, operation, value, bytes);
+    if (counts != nullptr) log.events.emplace_back(where, operation, value, bytes);
     last_site = where;
     ++steps_this_turn;
   }

@@ -28,8 +28,9 @@ void Warp::add(Thread& thread) {
   present_ |= 1U << thread.lane();
 }
 
-void Warp::start(bool traced) {
-  traced_ = traced;
+void Warp::start(Counts* counts, Trace* trace) {
+  counts_ = counts;
+  trace_ = trace;
   barriers_counted_ = 0;
 }
 
@@ -78,14 +79,14 @@ bool Warp::run_lanes() {
 
   // The others cannot catch up if they are waiting for a lane that is held.
   const bool waiting_for_held = any_held && (first == nullptr || any_polling);
-  if (launch_.counting) count(waiting_for_held ? Replay::kEverything : Replay::kWhileCertain);
+  if (counts_ != nullptr) count(waiting_for_held ? Replay::kEverything : Replay::kWhileCertain);
   return true;
 }
 
 void Warp::count(Replay extent) {
   replay(logs_, extent, [this](const Request& request) {
-    launch_.counts.add(request);
-    if (traced_) launch_.counts.trace(request, index_, barriers_counted_);
+    counts_->add(request);
+    if (trace_ != nullptr) trace_->add(request, index_, barriers_counted_);
     if (request.first.operation() == Operation::kBarrier) ++barriers_counted_;
   });
 }
@@ -129,7 +130,7 @@ void Warp::finish_call(const WarpCalls& calls, std::uint32_t lanes) {
   const std::uint32_t strays = complete(calls, lanes);
   if (calls[__builtin_ctz(lanes)]->operation == WarpOperation::kSync)
     checker_.sync_warp(index_, lanes);
-  if (launch_.counting) pass_tags(calls, lanes);
+  if (counts_ != nullptr) pass_tags(calls, lanes);
   for_each_lane(lanes, [&](unsigned lane) { lanes_[lane]->state = State::kReady; });
   if (strays == 0) return;
 

@@ -14,7 +14,8 @@ class Warp {
   Warp(Launch& launch, Checker& checker, unsigned index);
 
   void add(Thread& thread);
-  void start(bool traced);
+  /// Either may be null.
+  void start(Counts* counts, Trace* trace);
 
   /// Gives the lanes a few turns. False if none of them can run any further.
   bool advance();
@@ -38,7 +39,8 @@ class Warp {
   std::array<Thread*, kLanes> lanes_{};
   WarpLogs logs_{};
   std::uint32_t present_ = 0;
-  bool traced_ = false;
+  Counts* counts_ = nullptr;
+  Trace* trace_ = nullptr;
   unsigned barriers_counted_ = 0;
 };
 

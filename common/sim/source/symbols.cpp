@@ -40,11 +40,29 @@ const Location& line_of(std::uint32_t address) {
   return entry->second;
 }
 
-std::string plain_name(const char* symbol) {
+std::string demangle(const char* symbol) {
   const std::unique_ptr<char, void (*)(void*)> demangled(
       symbol[0] == '_' ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr) : nullptr,
       std::free);
-  const std::string name = demangled ? demangled.get() : symbol;
+  return demangled ? demangled.get() : symbol;
+}
+
+/// `void space::kernel<4, pair<int>>(int*)` gives `kernel<4, pair<int>>`.
+std::string function_name(const std::string& declaration) {
+  std::size_t end = declaration.size();
+  std::size_t start = end;
+  for (int depth = 0; start > 0; --start) {
+    const char letter = declaration[start - 1];
+    if (depth == 0 && (letter == ' ' || letter == ':')) break;
+    if (letter == ')' || letter == '>') ++depth;
+    if (letter == '(' || letter == '<') --depth;
+    if (letter == '(' && depth == 0) end = start - 1;
+  }
+  return declaration.substr(start, end - start);
+}
+
+std::string plain_name(const char* symbol) {
+  const std::string name = demangle(symbol);
   return name.substr(name.rfind(':') + 1);
 }
 
@@ -79,6 +97,17 @@ std::optional<Symbol> symbol_at(std::uintptr_t address) {
     *static_cast<std::optional<Symbol>*>(data) = {start, bytes, plain_name(name), in_function};
   };
   backtrace_syminfo(debug_information(), address, store, ignore_error, &found);
+  return found;
+}
+
+std::string kernel_name(const void* kernel) {
+  std::string found;
+  const auto store = [](void* data, std::uintptr_t, const char* name, std::uintptr_t,
+                        std::uintptr_t) {
+    if (name != nullptr) *static_cast<std::string*>(data) = function_name(demangle(name));
+  };
+  backtrace_syminfo(debug_information(), reinterpret_cast<std::uintptr_t>(kernel), store,
+                    ignore_error, &found);
   return found;
 }
 

@@ -18,6 +18,7 @@ struct Location {
   bool operator<(const Location& other) const {
     return std::tie(file, line) < std::tie(other.file, other.line);
   }
+  bool operator==(const Location& other) const { return line == other.line && file == other.file; }
 };
 
 /// The innermost line of the user's code: a site in a system header counts for its caller.
@@ -38,5 +39,8 @@ struct Symbol {
 
 /// The static variable that holds this address.
 std::optional<Symbol> symbol_at(std::uintptr_t address);
+
+/// A kernel's name and template arguments, with no scope. Empty if it has no symbol.
+std::string kernel_name(const void* kernel);
 
 }  // namespace warpladder_sim

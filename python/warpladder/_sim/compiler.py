@@ -21,9 +21,14 @@ from warpladder._system.machine import compiler_environment
 
 # Any optimisation would merge, move or drop the accesses that the source makes.
 _COMMON = ["-O0", "-fno-pie", "-fsanitize=thread", "-w"]
-_LANGUAGE = ["-std=c++17", "-fwrapv", "-fsigned-char", "-Wno-c++11-narrowing", "-ferror-limit=8"]
+_LANGUAGE = [
+    *["-std=c++17", "-fwrapv", "-fsigned-char", "-ferror-limit=8"],
+    # What nvcc and GCC let pass.
+    *["-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"],
+    *["-Wno-return-type", "-Wno-non-pod-varargs", "-fno-strict-return"],
+]
 _PREPROCESS = ["-E", "-x", "c++", "-D__CUDACC__", "-include", "cuda_runtime.h"]
-_ARCHITECTURE = 900
+ARCHITECTURE = 900
 _OLDEST_ARCHITECTURE = 750
 _TO_IR = [
     *["-x", "c++-cpp-output", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"],
@@ -35,6 +40,7 @@ _TO_OBJECT = [
     *["-mllvm", "-tsan-distinguish-volatile", "-mllvm", "-tsan-instrument-atomics=0"],
     *["-mllvm", "-tsan-instrument-memintrinsics=0", "-mllvm", "-tsan-handle-cxx-exceptions=0"],
 ]
+_OPTIMISE = ["-O2", "-fno-slp-vectorize"]
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,11 @@ class Clang:
         )
 
 
-def _refusal(source: Path, named: list[str], diagnostics: str) -> UnusableError:
+def _refusal(
+    source: Path, headers: dict[str, str], named: list[str], diagnostics: str
+) -> Exception:
+    if headers:
+        return subset.ToolkitHeaderError(headers)
     # Clang 14 can crash after it has reported errors, and its report of that helps nobody.
     errors = diagnostics.partition("PLEASE submit a bug report")[0]
     diagnostics = errors if "error:" in errors else diagnostics
@@ -67,7 +77,7 @@ def _to_module(clang: Clang, source: Path, flags: Sequence[str], cache: Path | N
     headers = ["-isystem", str(subset.SIMULATOR_HEADERS), *(prelude.FLAGS if cache else ())]
     expanded = clang.run([*_LANGUAGE, *_PREPROCESS, *headers, *flags, str(source.absolute())])
     if expanded.returncode != 0:
-        raise refusal(subset.toolkit_headers(expanded.stdout, expanded.stderr), expanded.stderr)
+        raise refusal(subset.toolkit_headers(expanded.stdout, expanded.stderr), [], expanded.stderr)
 
     tokens = tokenize(with_plain_paths(expanded.stdout))
     subset.refuse_assembly(tokens)
@@ -78,8 +88,8 @@ def _to_module(clang: Clang, source: Path, flags: Sequence[str], cache: Path | N
         parsed, text = prelude.set_aside(text, folder, lambda more: clang.run([*_LANGUAGE, *more]))
     module = clang.run([*_LANGUAGE, *parsed, *_TO_IR, "-", "-o", "-"], text)
     if module.returncode != 0:
-        named = subset.toolkit_headers(expanded.stdout, module.stderr)
-        raise refusal(named or subset.missing_names(tokens, module.stderr), module.stderr)
+        headers_used = subset.toolkit_headers(expanded.stdout, module.stderr)
+        raise refusal(headers_used, subset.missing_names(tokens, module.stderr), module.stderr)
     return module.stdout
 
 
@@ -91,30 +101,49 @@ def compile_object(
     *,
     work_and_depth: bool = True,
     cache: Path | None = None,
-) -> None:
+    optimise: bool = False,
+) -> int:
     """`flags` go to the preprocessor. Code that counts no work and depth is quicker.
 
-    With a `cache`, the usual standard headers are included first, and parsed only once.
+    With a `cache`, the usual standard headers are included first, and parsed only once. Gives the
+    `__CUDA_ARCH__` that it was built for.
     """
 
     def module_for(architecture: int) -> str:
         return _to_module(clang, source, [f"-D__CUDA_ARCH__={architecture}", *flags], cache)
 
     try:
-        module = module_for(_ARCHITECTURE)
+        module = module_for(architecture := ARCHITECTURE)
     except UnusableError as error:
         # PTX often stands behind `#if __CUDA_ARCH__ >= 800`, with plain code beside it.
         if subset.OUTSIDE not in str(error):
             raise
         try:
-            module = module_for(_OLDEST_ARCHITECTURE)
+            module = module_for(architecture := _OLDEST_ARCHITECTURE)
         except UnusableError:
             raise error from None
 
-    hooked = instrument(module, clang.version, work_and_depth=work_and_depth)
-    result = clang.run([*_TO_OBJECT, "-", "-o", str(output)], hooked)
+    hooked = instrument(module, clang.version, work_and_depth=work_and_depth, optimise=optimise)
+    result = clang.run(
+        [*_TO_OBJECT, *(_OPTIMISE if optimise else ()), "-", "-o", str(output)], hooked
+    )
     if result.returncode != 0:
-        raise _refusal(source, [], result.stderr)
+        raise _refusal(source, {}, [], result.stderr)
+    return architecture
+
+
+def compile_for_host(clang: Clang, source: Path, output: Path, flags: Sequence[str]) -> None:
+    """A C or C++ file of a program, which nvcc too would hand to the host's compiler."""
+    language = ["-x", "c"] if source.suffix == ".c" else ["-x", "c++", *_LANGUAGE]
+    headers = ["-isystem", str(subset.SIMULATOR_HEADERS), *flags, str(source.absolute())]
+    plain = ["-O2", "-fno-sanitize=thread", "-fno-optimize-sibling-calls", "-fno-caret-diagnostics"]
+    debug = ["-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=/"]
+    result = clang.run([*language, *plain, *debug, *headers, "-c", "-o", str(output)])
+    if result.returncode == 0:
+        return
+    expanded = clang.run([*language, "-E", *headers]).stdout
+    named = subset.missing_names(tokenize(with_plain_paths(expanded)), result.stderr)
+    raise _refusal(source, subset.toolkit_headers(expanded, result.stderr), named, result.stderr)
 
 
 def main() -> int:

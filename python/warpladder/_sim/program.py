@@ -1,17 +1,46 @@
-"""Builds a .cu file that has its own main() into a program for the simulator."""
+"""Builds source files, one of which has a main(), into a program for the simulator."""
 
 import json
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from warpladder._sim.compiler import Clang, compile_object
-from warpladder._system import cmake
+from warpladder._sim import subset
+from warpladder._sim.compiler import ARCHITECTURE, Clang, compile_for_host, compile_object
+from warpladder._system import cmake, machine
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import LIBRARY
+
+_DEVICE_CODE = re.compile(rb"__global__|__device__|<<<")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What nvcc would be told."""
+
+    sources: Sequence[Path]
+    includes: Sequence[Path] = ()
+    defines: Sequence[str] = ()
+    """Each is NAME or NAME=VALUE."""
+
+    def flags(self) -> list[str]:
+        # A Makefile often names the toolkit's own folder, which would hide the simulator's headers.
+        folders = [one for one in self.includes if not (one / "cuda_runtime.h").is_file()]
+        return [
+            *(f"-I{folder.absolute()}" for folder in (*folders, LIBRARY)),
+            *(f"-D{define}" for define in self.defines),
+        ]
+
+
+@dataclass(frozen=True)
+class Built:
+    program: Path
+    for_older_gpu: Sequence[Path]
+    """The files that keep to the subset only when they are compiled for compute_75."""
 
 
 @dataclass(frozen=True)
@@ -20,14 +49,40 @@ class Toolchain:
     linker: str
     link_arguments: Sequence[str]
 
-    def build(self, source: Path, folder: Path, includes: Sequence[Path] = ()) -> Path:
+    def _compile(self, source: Path, flags: Sequence[str], output: Path, *, alone: bool) -> int:
+        is_cuda = source.suffix.lower() in (".cu", ".cuh") or _DEVICE_CODE.search(
+            source.read_bytes()
+        )
+        stand_ins = output.with_suffix("") / subset.STAND_INS
+        flags = [*flags, "-isystem", str(stand_ins)]
+        absent: dict[str, str] = {}
+        while True:
+            try:
+                if is_cuda or (alone and source.suffix != ".c"):
+                    return compile_object(self.clang, source, output, flags, optimise=True)
+                compile_for_host(self.clang, source, output, flags)
+                return ARCHITECTURE
+            except subset.ToolkitHeaderError as error:
+                if absent.keys() & error.places.keys():
+                    raise
+                absent |= error.places
+                for header in error.places:
+                    subset.stand_in_for(header, stand_ins)
+            except UnusableError as error:
+                raise UnusableError(f"{error}{_advice(str(error), absent)}") from None
+
+    def build_all(self, recipe: Recipe, folder: Path) -> Built:
         """The program goes into `folder`. It may include the library's headers."""
-        program = folder.absolute() / "program"
-        compiled = program.with_suffix(".o")
-        flags = [f"-I{path.absolute()}" for path in (*includes, LIBRARY)]
-        compile_object(self.clang, source, compiled, flags)
+        program, sources = folder.absolute() / "program", recipe.sources
+        objects = [program.with_name(f"part{number}.o") for number in range(len(sources))]
+
+        def compile_one(source: Path, output: Path) -> int:
+            return self._compile(source, recipe.flags(), output, alone=len(sources) == 1)
+
+        with ThreadPoolExecutor(machine.cores()) as pool:
+            architectures = list(pool.map(compile_one, sources, objects))
         linked = subprocess.run(
-            [self.linker, compiled, *self.link_arguments, "-o", program],
+            [self.linker, *objects, *self.link_arguments, "-o", program],
             capture_output=True,
             encoding="utf-8",
             errors="replace",
@@ -35,20 +90,32 @@ class Toolchain:
             check=False,
         )
         if linked.returncode != 0:
-            raise UnusableError(_link_failure(source, linked.stderr))
-        return program
+            raise UnusableError(_link_failure(sources, linked.stderr))
+        pairs = zip(sources, architectures, strict=True)
+        return Built(program, [source for source, built_for in pairs if built_for != ARCHITECTURE])
+
+    def build(self, source: Path, folder: Path, includes: Sequence[Path] = ()) -> Path:
+        return self.build_all(Recipe([source], includes), folder).program
 
 
-def _link_failure(source: Path, diagnostics: str) -> str:
+def _advice(message: str, absent: Mapping[str, str]) -> str:
+    if "file not found" in message:
+        return "\nName the folder that holds it with -I."
+    if absent and "does not compile" in message:
+        return f"\n{subset.ToolkitHeaderError(absent)}"
+    return ""
+
+
+def _link_failure(sources: Sequence[Path], diagnostics: str) -> str:
+    name = str(sources[0]) if len(sources) == 1 else "the program"
     missing = dict.fromkeys(re.findall(r"undefined reference to `(.*)'", diagnostics))
     if "main" in missing:
-        return f"{source} has no main(); the simulator runs whole programs"
+        return f"{name} has no main(); the simulator runs whole programs, so name all their files"
     if missing:
-        return (
-            f"{source} uses {', '.join(missing)} without defining it; the simulator builds one "
-            "file, which may #include the others"
-        )
-    return f"{source} does not link:\n{diagnostics}"
+        return f"{name} uses {', '.join(missing)} without defining it; name all the program's files"
+    if twice := dict.fromkeys(re.findall(r"multiple definition of `(.*?)'", diagnostics)):
+        return f"more than one of the files defines {', '.join(twice)}; name those of one program"
+    return f"{name} does not link:\n{diagnostics}"
 
 
 def toolchain() -> Toolchain:

@@ -1,9 +1,9 @@
 """Reads the report that a simulated program writes: its launches, their counts, and findings."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,12 +22,15 @@ COUNTS = (
     *("constant_load_requests", "atomic_requests", "atomics", "atomic_collisions"),
     *("shared_atomic_requests", "shared_atomics", "shared_atomic_wavefronts"),
     *("shuffles", "votes", "warp_barriers", "barriers", "branches", "divergent_branches"),
-    "work",
+    *("work", "global_load_repeated_lanes"),
 )
 """As common/sim/runtime/report.cpp names them. The report leaves out those that are zero."""
 
 DEPTHS = ("depth", "depth_in_a_block", "block_depth", "hand_overs")
 """The part of a launch's `flow` that is shown. The rest only serves the exercises' goals."""
+
+_MOST_LISTED_APART = 8
+"""A small launch that is made no more often than this has an entry for each time."""
 
 
 @dataclass(frozen=True, order=True)
@@ -46,9 +49,29 @@ class Finding:
     """Each has a "block" and a "thread", as x, y and z."""
     other: Place | None = None
     """The second line of a race, or of a split barrier."""
+    accesses: tuple[Mapping[str, Any], ...] = ()
+    """The one that is at fault, or the two that collide."""
 
     def __str__(self) -> str:
         return f"{self.place.file}:{self.place.line}: {self.kind}: {self.message}"
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of a launch was run. docs/sampling.md has the rules."""
+
+    counted_blocks: int | None = None
+    sampled: bool = False
+    incomplete: bool = False
+    """Blocks or repeats were not run at all, so what they would have written is missing."""
+    abandoned: bool = False
+    """The blocks of the sample waited for those that were left out."""
+    read_incomplete: bool = False
+    steered: bool = False
+    """An incomplete value decided a branch or an address."""
+    withheld: int = 0
+    """Findings that may be due to that."""
+    races_cut_short: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,10 +81,18 @@ class Launch:
     block: tuple[int, ...]
     finished: bool
     lines: Mapping[Place, Counter[str]]
-    trace: Mapping[str, Any] | None
+    traces: Sequence[Mapping[str, Any]] = ()
+    """Of the block that was asked for, and in a replay of blocks with findings."""
     flow: Mapping[str, int] = field(default_factory=Counter)
     """Depth, and the other measures that belong to no one line."""
     cluster: tuple[int, ...] = (1, 1, 1)
+    coverage: Coverage = Coverage()
+    repeats: int = 1
+    """How often it was made. The counts are those of one time."""
+
+    @property
+    def trace(self) -> Mapping[str, Any] | None:
+        return next((one for one in self.traces if one["asked_for"]), None)
 
 
 def by_line(launches: Iterable[Launch]) -> dict[Place, Counter[str]]:
@@ -110,6 +141,7 @@ def _finding(record: Mapping[str, Any]) -> Finding:
         cure=record["cure"],
         threads=tuple(record["threads"]),
         other=_place(record["other"]) if "other" in record else None,
+        accesses=tuple(record.get("accesses", ())),
     )
 
 
@@ -120,18 +152,46 @@ def _launch(record: Mapping[str, Any]) -> Launch:
         block=tuple(record["block"]),
         finished=record["finished"],
         lines={_place(line): Counter(line["counts"]) for line in record["lines"]},
-        trace=record.get("trace"),
+        traces=record.get("traces", ()),
         flow=record["flow"],
         cluster=tuple(record["cluster"]),
+        coverage=Coverage(**record.get("coverage", {})),
     )
 
 
-def read_report(path: Path) -> list[Launch | Finding]:
+@dataclass(frozen=True)
+class Report:
+    events: Sequence[Launch | Finding]
     """In the order that they happened. A launch's findings follow it."""
-    events: list[Launch | Finding] = []
+    host_was_misled: bool = False
+    """Incomplete values reached the host code."""
+
+
+def read_report(path: Path) -> Report:
     *whole_lines, _cut_short = path.read_text("utf-8").split("\n")
-    for record in map(json.loads, whole_lines):
+    records = [json.loads(line) for line in whole_lines]
+    repeats: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for record in records:
+        if "repeat" in record:
+            repeats[record["repeat"]][record.get("uncounted", "counted")] += 1
+    folded = {
+        number
+        for number, kinds in repeats.items()
+        if kinds.total() > kinds["counted"] or kinds.total() >= _MOST_LISTED_APART
+    }
+
+    events: list[Launch | Finding] = []
+    launches: list[Launch] = []
+    for record in records:
         if "launch" in record:
-            events.append(_launch(record["launch"]))
-        events += map(_finding, record["findings"])
-    return events
+            launch = _launch(record["launch"])
+            if (number := len(launches)) in folded:
+                incomplete = launch.coverage.incomplete or repeats[number]["in_part"] > 0
+                coverage = replace(launch.coverage, incomplete=incomplete)
+                launch = replace(launch, repeats=1 + repeats[number].total(), coverage=coverage)
+            launches.append(launch)
+            events.append(launch)
+        elif "repeat" in record and record["repeat"] not in folded:
+            events.append(replace(launches[record["repeat"]], traces=()))
+        events += map(_finding, record.get("findings", ()))
+    return Report(events, any("host_is_misled" in record for record in records))

@@ -1,11 +1,12 @@
 """Runs a program that was built for the simulator."""
 
+import json
 import os
 import resource
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -14,9 +15,19 @@ from warpladder._sim.report import Finding, Launch, read_report
 from warpladder._system.processes import limit, resident_bytes
 
 _PREFIX = "WARPLADDER_SIM_"
+_PROGRESS = "progress.json"
 _POLL_SECONDS = 0.2
 _SECONDS_TO_WIND_UP = 5
 _LARGEST_REPORT = 32 << 20
+
+
+@dataclass(frozen=True)
+class Progress:
+    launch: int
+    """Its number, from 1."""
+    name: str
+    done: int
+    blocks: int
 
 
 @dataclass(frozen=True)
@@ -27,12 +38,15 @@ class Settings:
     multiprocessors: int | None = None
     step_limit: int | None = None
     trace_block: int | None = None
+    replay_block: int | None = None
+    sampling: bool = False
     counting: bool = True
     races: bool | None = None
     time_limit: float | None = None
     """In seconds."""
     memory_limit: int | None = None
     """In bytes, of memory in use and of each file. The fibers' stacks reserve far more."""
+    on_progress: Callable[[Progress], None] | None = None
 
     def environment(self, report: Path) -> dict[str, str]:
         values = {
@@ -41,6 +55,9 @@ class Settings:
             "SMS": self.multiprocessors,
             "STEP_LIMIT": self.step_limit,
             "TRACE_BLOCK": self.trace_block,
+            "REPLAY_BLOCK": self.replay_block,
+            "SAMPLE": int(self.sampling),
+            "PROGRESS": report.with_name(_PROGRESS) if self.on_progress else None,
             "RACES": None if self.races is None else int(self.races),
             "COUNT": int(self.counting),
         }
@@ -55,6 +72,7 @@ class Run:
     """The program's exit status; negative for a signal."""
     stopped_because: str = ""
     """Empty if the program ended by itself."""
+    host_was_misled: bool = False
 
     @property
     def launches(self) -> list[Launch]:
@@ -87,6 +105,8 @@ def _watch(process: subprocess.Popen[bytes], report: Path, settings: Settings) -
         if memory_limit and resident_bytes(process) > memory_limit:
             process.kill()
             return over_memory(memory_limit)
+        if settings.on_progress and (progress := report.with_name(_PROGRESS)).exists():
+            settings.on_progress(Progress(**json.loads(progress.read_bytes())))
         if time_limit is None:
             continue
         if time.monotonic() - start > time_limit:
@@ -113,4 +133,5 @@ def run(
                 _ends_within(process, _SECONDS_TO_WIND_UP)
             finally:
                 process.kill()
-        return Run(read_report(report), process.returncode, stopped_because)
+        read = read_report(report)
+        return Run(read.events, process.returncode, stopped_because, read.host_was_misled)

@@ -1,6 +1,7 @@
 """Names the constructs in a program that the simulator does not have."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from warpladder._sim.tokens import Token, partner, users_files
@@ -9,19 +10,24 @@ from warpladder._system.paths import LIBRARY, ROOT
 
 SIMULATOR_HEADERS = ROOT / "common" / "sim" / "include"
 
+STAND_INS = "absent_libraries"
+"""The name of the folder for them."""
+
 _ASSEMBLY = {"asm", "__asm", "__asm__"}
+_EMPTY_NAMESPACES = {"thrust", "cub", "nvcuda", "wmma"}
 _CUDA_NAME = re.compile(
-    r"cuda[A-Z]\w+|cu[A-Z]\w+|(?:cublas|curand|cufft|cusparse|nvtx|atomic)[A-Z_]\w+|__[a-z]\w+"
-    r"|(?:tex|surf)[123]D\w*|texture|nvcuda|wmma|cub|thrust|clock64"
-    r"|(?:this_|coalesced_)(?:grid|threads|group)|grid_group|memcpy_async"
+    r"cuda[A-Z]\w+|cu[A-Z]\w+|CU(?:BLAS|RAND|FFT|SPARSE|DNN)_\w+|__[a-z]\w+"
+    r"|(?:cublas|curand|cufft|cusparse|cusolver|cudnn|nccl|npp|nvml|nvtx|atomic)[A-Z_a-z]\w+"
+    r"|(?:tex|surf)[123]D\w*|texture|nvcuda|wmma|cub|thrust|clock64|curand|memcpy_async"
 )
 _TOOLKIT_HEADER = re.compile(
     r'^\s*#\s*include\s*[<"]((?:cub|thrust|cuda|cooperative_groups|nvtx3)/[^>"]+'
-    r'|(?:cu(?:da_|blas|rand|fft|sparse|solver|dnn|Complex)|npp|nv|mma|helper_)[^>"]*\.h)[>"]'
+    r'|(?:cu(?:da_|blas|rand|fft|sparse|solver|dnn|Complex)|npp|nccl|nv|mma|sm_\d)[^>"]*\.h)[>"]'
 )
 _UNDECLARED_HALF = re.compile(
     r"(?:undeclared identifier|unknown type name) '((?:__)?(half|nv_bfloat16)2?)'"
 )
+_UNTYPED_KERNEL = re.compile(r"no matching member function for call to '(cudaLaunch\w*Kernel)'")
 _NOT_IN_LIBRARY = re.compile(r"no (?:member|template|type) named '(\w+)' in namespace 'warpladder'")
 
 OUTSIDE = "outside the simulator's subset"
@@ -32,8 +38,27 @@ def _refusal(place: str, construct: str) -> str:
     return f"{place}: {construct} is {OUTSIDE} of CUDA (see docs/simulator.md)"
 
 
+class ToolkitHeaderError(UnusableError):
+    """A file asks for headers of the toolkit that the simulator lacks."""
+
+    def __init__(self, places: Mapping[str, str]) -> None:
+        super().__init__(
+            "\n".join(_refusal(at, f"the header <{one}>") for one, at in places.items())
+        )
+        self.places = places
+
+
+def stand_in_for(header: str, folder: Path) -> None:
+    """Writes one that declares nothing to call, so that only a program that uses it is refused."""
+    path = folder / header
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("#include <warpladder_sim/absent_library.h>\n", "utf-8")
+
+
 def caveat(diagnostics: str) -> str:
     """For a name that may be a slip, or a part of CUDA that the patterns here do not know."""
+    if found := _UNTYPED_KERNEL.search(diagnostics):
+        return f"\nA kernel that reaches {found[1]} as a `void*` variable is {OUTSIDE}"
     if found := _UNDECLARED_HALF.search(diagnostics):
         header = "cuda_fp16.h" if found[2] == "half" else "cuda_bf16.h"
         return f"\nThe type {found[1]} needs #include <{header}>"
@@ -61,27 +86,28 @@ def refuse_assembly(tokens: list[Token]) -> None:
             raise UnusableError(_refusal(token.place, f"inline PTX (`{token.text}`)"))
 
 
-def toolkit_headers(expanded: str, diagnostics: str) -> list[str]:
-    """For a file that failed: the toolkit's headers that it asks for, whether installed or not."""
-    refusals = []
-    for path in filter(Path.is_file, users_files(expanded)):
+def toolkit_headers(expanded: str, diagnostics: str) -> dict[str, str]:
+    """For a file that failed: where it asks for each header of the toolkit, installed or not."""
+    places: dict[str, str] = {}
+    own = users_files(expanded)
+    for path in filter(Path.is_file, own):
         lines = path.read_text("utf-8-sig", errors="replace").split("\n")
         for number, line in enumerate(lines, start=1):
             found = _TOOLKIT_HEADER.match(line)
-            if not found or any(
-                (at / found[1]).is_file() for at in (SIMULATOR_HEADERS, path.parent)
-            ):
+            if not found or ".." in found[1] or (SIMULATOR_HEADERS / found[1]).is_file():
+                continue
+            if any(file.match(found[1]) for file in own) or f"{STAND_INS}/{found[1]}" in expanded:
                 continue
             if f"'{found[1]}'" in diagnostics or f'/{found[1]}"' in expanded:
-                refusals.append(_refusal(f"{path}:{number}", f"the header <{found[1]}>"))
-    return refusals
+                places.setdefault(found[1], f"{path}:{number}")
+    return places
 
 
 def missing_names(tokens: list[Token], diagnostics: str) -> list[str]:
     """For a file that failed to compile: its CUDA names that the compiler complained about."""
     if _UNDECLARED_HALF.search(diagnostics):
         return []  # without their header, the intrinsics of halves look missing too
-    declared = set(re.findall(r"\w+", "".join(token.gap for token in tokens)))
+    declared = set(re.findall(r"\w+", "".join(token.gap for token in tokens))) - _EMPTY_NAMESPACES
     first_use: dict[str, Token] = {}
     for token in tokens:
         if _CUDA_NAME.fullmatch(token.text) and token.text not in declared:

@@ -1,6 +1,7 @@
 """Rewrites the parts of CUDA that Clang would refuse or misread. Every token stays on its line."""
 
 import json
+import re
 from itertools import pairwise
 
 from warpladder._sim.tokens import Token, partner
@@ -12,6 +13,9 @@ _SPACES = {
     "__managed__": "global",
     "__constant__": "constant",
 }
+_LAUNCH_CALLS = {"cudaLaunchKernelEx": 1, "cudaLaunchKernel": 0, "cudaLaunchCooperativeKernel": 0}
+"""Which argument of each is the kernel."""
+_CAST_TO_VOID = re.compile(r"\( (?:const )?void (?:const )?\* \)|\w+_cast < (?:const )?void \* >")
 _STATEMENT_ENDS = {";", "{", "}", ""}
 _KEYWORDS_BEFORE_A_CALL = {"else", "do", "return", "if", "while", "for", "switch", "constexpr"}
 
@@ -24,7 +28,7 @@ def translate(tokens: list[Token]) -> str:
             _rewrite_launch(tokens, texts, index)
         elif token.text in _SPACES:
             _rewrite_space(tokens, texts, index)
-        elif token.text == "cudaLaunchKernelEx" and tokens[index + 1].text == "(":
+        elif token.text in _LAUNCH_CALLS and tokens[index + 1].text == "(":
             _rewrite_launch_call(tokens, texts, index)
         elif token.text == "__cluster_dims__":
             _rewrite_cluster_size(tokens, texts, index)
@@ -43,18 +47,34 @@ def _rewrite_launch(tokens: list[Token], texts: list[str], opening: int) -> None
     closing = _launch_end(tokens, opening)
     parts = tokens[start:opening]
     kernel = _as_written(parts)
+    arguments = "\n".join(_as_written(tokens[at]) for at in _arguments(tokens, closing + 3))
 
     texts[start:opening] = [""] * len(parts)
     texts[start] = (
         f"::warpladder_sim::launch({{{json.dumps(kernel, ensure_ascii=False)}, "
+        f"{json.dumps(arguments, ensure_ascii=False)}, "
         f'"{tokens[opening].file}", {tokens[opening].line}, '
     )
     texts[opening] = "::warpladder_sim::shape("
     texts[closing : closing + 3] = [
-        f")}}, [&](auto signature_of_) -> decltype(signature_of_({kernel})) {{ return {{}}; }}, ",
+        f")}}, [&](auto signature_of_) -> decltype(signature_of_({kernel})) "
+        f"{{ return signature_of_({kernel}); }}, ",
         '[&](auto&... arguments_) __attribute__((no_sanitize("thread"))) ',
         f"{{ {kernel}(arguments_...); }})",
     ]
+
+
+def _arguments(tokens: list[Token], opening: int) -> list[slice]:
+    closing, start, found = partner(tokens, opening), opening + 1, []
+    index = start
+    while index <= closing:
+        if index == closing or tokens[index].text == ",":
+            found.append(slice(start, index))
+            start = index + 1
+        elif tokens[index].text in {"(", "[", "{"}:
+            index = partner(tokens, index)
+        index += 1
+    return found
 
 
 def _argument_end(tokens: list[Token], index: int) -> int:
@@ -69,11 +89,17 @@ def _argument_end(tokens: list[Token], index: int) -> int:
 
 
 def _rewrite_launch_call(tokens: list[Token], texts: list[str], index: int) -> None:
-    """Tells `cudaLaunchKernelEx` its kernel's name and its own line."""
-    start = min(_argument_end(tokens, index + 2) + 1, len(tokens) - 1)
+    """Tells the call its kernel's name and its own line; see warpladder_sim/launch_calls.h."""
+    start = index + 2
+    for _ in range(_LAUNCH_CALLS[tokens[index].text]):
+        start = min(_argument_end(tokens, start) + 1, len(tokens) - 1)
+    if cast := _CAST_TO_VOID.match(" ".join(token.text for token in tokens[start : start + 6])):
+        length = len(cast[0].split())
+        texts[start : start + length] = [""] * length
+        start += length
     kernel = json.dumps(_as_written(tokens[start : _argument_end(tokens, start)]))
     place = f'"{tokens[index].file}", {tokens[index].line}'
-    texts[index] = f"warpladder_sim::LaunchEx{{{kernel}, {place}}}"
+    texts[index] = f"warpladder_sim::LaunchCall{{{kernel}, {place}}}.{tokens[index].text}"
 
 
 def _rewrite_cluster_size(tokens: list[Token], texts: list[str], index: int) -> None:

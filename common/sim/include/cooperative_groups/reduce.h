@@ -25,4 +25,14 @@ T reduce(const thread_block_tile<Size, Parent>& tile, T value, Operator combine)
   return value;
 }
 
+template <typename T, typename Operator>
+T reduce(const coalesced_group& group, T value, Operator combine) {
+  for (unsigned distance = 1; distance < group.size(); distance *= 2) {
+    const T after = group.shfl_down(value, distance);
+    const unsigned rank = group.thread_rank();
+    if (rank % (2 * distance) == 0 && rank + distance < group.size()) value = combine(value, after);
+  }
+  return group.shfl(value, 0);
+}
+
 }  // namespace cooperative_groups

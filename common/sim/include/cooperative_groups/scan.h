@@ -4,19 +4,19 @@
 
 namespace cooperative_groups {
 
-template <unsigned Size, typename Parent, typename T, typename Operator = plus<T>>
-T inclusive_scan(const thread_block_tile<Size, Parent>& tile, T value, Operator combine = {}) {
-  for (unsigned distance = 1; distance < Size; distance *= 2) {
-    const T before = tile.shfl_up(value, distance);
-    if (tile.thread_rank() >= distance) value = combine(before, value);
+template <typename Group, typename T, typename Operator = plus<T>>
+T inclusive_scan(const Group& group, T value, Operator combine = {}) {
+  for (unsigned distance = 1; distance < group.size(); distance *= 2) {
+    const T before = group.shfl_up(value, distance);
+    if (group.thread_rank() >= distance) value = combine(before, value);
   }
   return value;
 }
 
-template <unsigned Size, typename Parent, typename T, typename Operator = plus<T>>
-T exclusive_scan(const thread_block_tile<Size, Parent>& tile, T value, Operator combine = {}) {
-  const T before = tile.shfl_up(inclusive_scan(tile, value, combine), 1);
-  return tile.thread_rank() == 0 ? T{} : before;
+template <typename Group, typename T, typename Operator = plus<T>>
+T exclusive_scan(const Group& group, T value, Operator combine = {}) {
+  const T before = group.shfl_up(inclusive_scan(group, value, combine), 1);
+  return group.thread_rank() == 0 ? T{} : before;
 }
 
 }  // namespace cooperative_groups

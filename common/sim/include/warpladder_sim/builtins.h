@@ -22,6 +22,12 @@ void __threadfence_system();
 void __nanosleep(unsigned nanoseconds);
 [[noreturn]] void __trap();
 
+namespace warpladder_sim {
+void sync_grid();
+/// Stops the launch, for a construct that compiles here but cannot run.
+void unsupported(const char* construct);
+}  // namespace warpladder_sim
+
 unsigned __activemask();
 unsigned __ballot_sync(unsigned mask, int predicate);
 int __any_sync(unsigned mask, int predicate);

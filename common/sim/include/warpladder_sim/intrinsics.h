@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "atomics.h"
+#include "builtins.h"
 
 #ifdef __CUDACC__
 
@@ -42,6 +43,12 @@ WARPLADDER_SIM_BIT_CAST(__int_as_float, float, int)
 WARPLADDER_SIM_BIT_CAST(__uint_as_float, float, unsigned)
 WARPLADDER_SIM_BIT_CAST(__double_as_longlong, long long, double)
 WARPLADDER_SIM_BIT_CAST(__longlong_as_double, double, long long)
+
+template <typename T>
+unsigned __match_all_sync(unsigned mask, T value, int* all_same) {
+  *all_same = __match_any_sync(mask, value) == mask;
+  return *all_same != 0 ? mask : 0;
+}
 
 inline int __double2loint(double value) { return static_cast<int>(__double_as_longlong(value)); }
 inline int __double2hiint(double value) {

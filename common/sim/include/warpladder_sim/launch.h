@@ -14,6 +14,7 @@ struct Shape {
   dim3 block;
   std::size_t shared_bytes;
   dim3 cluster = {};  ///< in blocks
+  bool cooperative = false;
 };
 
 inline Shape shape(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
@@ -21,11 +22,20 @@ inline Shape shape(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
   return {grid, block, shared_bytes};
 }
 
+struct Argument {
+  const void* value;
+  std::size_t bytes;
+};
+
 struct LaunchRequest {
   const char* name;
+  const char* written_arguments;  ///< as in the source, each on a line
   const char* file;
   int line;
   Shape shape;
+  const void* kernel = nullptr;  ///< null if only the arguments select it
+  const Argument* arguments = nullptr;
+  std::size_t argument_count = 0;
   /// Every thread calls `body(closure)`. The closure holds the arguments.
   void (*body)(void*) = nullptr;
   void* closure = nullptr;
@@ -42,6 +52,9 @@ cudaError_t run_with(LaunchRequest request, Call call, Arguments... arguments) {
   request.body = [](void* self) __attribute__((no_sanitize("thread"))) {
     (*static_cast<decltype(closure)*>(self))();
   };
+  const Argument list[] = {{__builtin_addressof(arguments), sizeof(Arguments)}..., {}};
+  request.arguments = list;
+  request.argument_count = sizeof...(Arguments);
   request.closure = &closure;
   request.closure_bytes = sizeof(closure);
   return run_launch(request);
@@ -60,13 +73,34 @@ struct Launcher {
   }
 };
 
+/// For a parameter that is a reference, a GPU is given only the address.
+template <typename T>
+struct Reference {
+  T* address;
+
+  operator T&() const { return *address; }
+};
+
+template <typename Parameter>
+using Held = std::conditional_t<std::is_lvalue_reference_v<Parameter>,
+                                Reference<std::remove_reference_t<Parameter>>, Parameter&>;
+
+template <typename Parameter>
+Held<Parameter> hold(Parameter& argument) {
+  if constexpr (std::is_lvalue_reference_v<Parameter>) {
+    return {__builtin_addressof(argument)};
+  } else {
+    return argument;
+  }
+}
+
 /// Where the parameters are known, arguments convert on the host as in any call: NULL, braces.
 template <typename Call, typename... Parameters>
 struct ExactLauncher : Launcher<Call, sizeof...(Parameters)> {
   using Launcher<Call, sizeof...(Parameters)>::operator();
 
   void operator()(Parameters... arguments) const {
-    run_with(this->request, this->call, arguments...);
+    run_with(this->request, this->call, hold<Parameters>(arguments)...);
   }
 };
 
@@ -74,18 +108,23 @@ template <typename... Parameters>
 struct Signature {
   template <typename Call>
   using Launcher = ExactLauncher<Call, Parameters...>;
+
+  void (*kernel)(Parameters...);
 };
 
 struct SignatureOf {
   template <typename... Parameters>
-  Signature<Parameters...> operator()(void (*kernel)(Parameters...)) const;
+  Signature<Parameters...> operator()(void (*kernel)(Parameters...)) const {
+    return {kernel};
+  }
 };
 
 /// `Probe` is callable only if the kernel's name means one function.
 template <typename Probe, typename Call>
-auto launch(LaunchRequest request, Probe /*probe*/, Call call) {
+auto launch(LaunchRequest request, Probe probe, Call call) {
   if constexpr (std::is_invocable_v<Probe, SignatureOf>) {
     using Exact = typename std::invoke_result_t<Probe, SignatureOf>::template Launcher<Call>;
+    request.kernel = reinterpret_cast<const void*>(probe(SignatureOf{}).kernel);
     return Exact{{request, call}};
   } else {
     return Launcher<Call>{request, call};

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
@@ -41,6 +41,7 @@ _TOO_LONG = (
 )
 _TOO_LARGE = "Look for an allocation in a loop, or one whose size is wrong."
 # The simulator's own advice names flags of `explain`.
+_HOST_RUNS_ON = "the host code is still running"
 _CURES = {"never_ends": _NO_END, "too_long": _TOO_LONG}
 
 Json = dict[str, Any]
@@ -99,12 +100,23 @@ class Harness:
         is_copy = place.file == self.program.copy
         return Place(self.program.source.path, place.line) if is_copy else place
 
+    def _own_records(self, records: Sequence[Mapping[str, Any]]) -> tuple[Json, ...]:
+        """Steps or accesses, each of which names a file."""
+        copy, own = str(self.program.copy), str(self.program.source.path)
+        return tuple(
+            {**one, "file": own if one["file"] == copy else one["file"]} for one in records
+        )
+
     def _own_finding(self, finding: Finding) -> Finding:
+        # On inputs this small, host code that is still running is in an endless loop.
+        kind = "never_ends" if finding.message.startswith(_HOST_RUNS_ON) else finding.kind
         return replace(
             finding,
+            kind=kind,
+            accesses=self._own_records(finding.accesses),
             place=self._own(finding.place),
             other=finding.other and self._own(finding.other),
-            cure=_CURES.get(finding.kind, finding.cure),
+            cure=_CURES.get(kind, finding.cure),
         )
 
     def _read(self, events: Sequence[Launch | Finding], inputs: Sequence[Input]) -> Attempt:
@@ -117,7 +129,8 @@ class Harness:
                 current = inputs[event.grid[0] - 1]
             elif current:
                 lines = {self._own(place): counts for place, counts in event.lines.items()}
-                launches.append(replace(event, lines=lines))
+                traces = [{**one, "steps": self._own_records(one["steps"])} for one in event.traces]
+                launches.append(replace(event, lines=lines, traces=traces))
         if findings and findings[0].kind == "out_of_bounds":
             # That stopped its launch, so whatever the launch had yet to write is unwritten.
             findings = [one for one in findings if one.kind != "uninitialised_global_read"]

@@ -1,77 +1,134 @@
 """`warpladder explain`: the simulator's counts and findings for a stage or a user's program."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
 from rich.console import Console
 
 from warpladder._catalog.stages import Stage, find_exercise
-from warpladder._commands.explain import documents, exercise_file, subject, view
+from warpladder._commands.explain import documents, exercise_file, replay, subject, view
+from warpladder._commands.explain.progress import shown_progress
+from warpladder._sim.program import Recipe
 from warpladder._sim.running import Settings
 from warpladder._system.errors import UnusableError
-from warpladder._system.paths import BUILD
+from warpladder._system.output import replacing
+from warpladder._system.paths import BUILD, shown
+
+_DEFINE = re.compile(r"[A-Za-z_]\w*(?:\([\w, .]*\))?(?:=.*)?")
 
 
-def _save_trace(explanation: subject.Explanation, block: int, path: Path) -> None:
-    document = documents.trace(explanation, block)
-    if not document["launches"]:
-        if explanation.failed:
-            return  # the findings say why
-        raise UnusableError(f"no launch has a block {block} with any steps to trace")
-    try:
-        path.write_text(json.dumps(document) + "\n", "utf-8")
-    except OSError as error:
-        raise UnusableError(f"cannot write {path}: {error.strerror}") from error
+@dataclass(frozen=True)
+class Request:
+    target: str
+    more_sources: Sequence[str] = ()
+    arguments: Sequence[str] = ()
+    includes: Sequence[Path] = ()
+    defines: Sequence[str] = ()
+    exercise: str | None = None
+    full: bool = False
 
 
-def _run(
-    found: Stage | Path,
-    exercise: str | None,
-    arguments: Sequence[str],
-    settings: Settings,
-    output: TextIO,
-) -> subject.Explanation:
+def is_source(name: str) -> bool:
+    return Path(name).suffix.lower() in subject.SOURCE_SUFFIXES
+
+
+def _recipe(first: Path, request: Request) -> Recipe:
+    for folder in request.includes:
+        if not folder.is_dir():
+            raise UnusableError(f"-I {folder}: there is no such folder")
+    for define in request.defines:
+        if not _DEFINE.fullmatch(define):
+            raise UnusableError(f"-D takes NAME or NAME=VALUE, not {define!r}")
+    sources = dict.fromkeys([first, *map(subject.source_file, request.more_sources)])
+    return Recipe(list(sources), request.includes, request.defines)
+
+
+def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explanation:
+    found = subject.find(request.target)
+    if not (BUILD / "simulator").exists():
+        print("Building the simulator, which takes a minute or two, once.", file=sys.stderr)
+    following = [*request.more_sources, *request.arguments]
+    if isinstance(found, Path):
+        stage = (
+            find_exercise(request.exercise) if request.exercise else exercise_file.stage_of(found)
+        )
+        if stage is None:
+            settings = replace(settings, sampling=not request.full)
+            return subject.run_program(_recipe(found, request), request.arguments, settings, output)
+    if request.includes or request.defines:
+        raise UnusableError("-I and -D are for a program with its own main()")
     if isinstance(found, Stage):
-        if arguments or exercise:
+        if following or request.exercise:
             raise UnusableError(
-                f"explain takes one stage, but {[*arguments, exercise][0]!r} follows it"
+                f"explain takes one stage, but {[*following, request.exercise][0]!r} follows it"
             )
         return subject.run_stage(found, settings, output)
-    stage = find_exercise(exercise) if exercise else exercise_file.stage_of(found)
-    if stage is None:
-        return subject.run_program(found, arguments, settings, output)
-    if arguments:
-        raise UnusableError(f"an exercise takes no arguments, but {arguments[0]!r} follows it")
+    if following or stage is None:
+        raise UnusableError(f"an exercise takes no arguments, but {following[0]!r} follows it")
     return exercise_file.run_exercise(found, stage, settings, output)
 
 
-def explain(
-    target: str,
-    arguments: Sequence[str],
-    settings: Settings,
-    trace: Path | None,
-    *,
-    as_json: bool,
-    exercise: str | None = None,
-) -> int:
-    if trace and trace.suffix.lower() != ".json":  # a slip must not replace a source file
-        raise UnusableError(f"a trace is JSON, so its name must end in .json: {trace}")
-    found = subject.find(target)
-    if not (BUILD / "simulator").exists():
-        print("Building the simulator, which takes a minute or two, once.", file=sys.stderr)
-    output = sys.stderr if as_json else sys.stdout
-    explanation = _run(found, exercise, arguments, settings, output)
-
+def explanation_of(request: Request, settings: Settings, output: TextIO) -> subject.Explanation:
+    """The program's own output goes to `output`."""
+    with shown_progress() if request.full else nullcontext() as on_progress:
+        explanation = _run(request, replace(settings, on_progress=on_progress), output)
     for finding in explanation.findings:
         if finding.kind == "unsupported":
-            raise UnusableError(f"{finding.place}: {finding.message} (see docs/simulator.md)")
-    if trace and settings.trace_block is not None:
-        _save_trace(explanation, settings.trace_block, trace)
+            place = f"{shown(finding.place.file)}:{finding.place.line}"
+            raise UnusableError(f"{place}: {finding.message} (see docs/simulator.md)")
+    return explanation
+
+
+def _has_steps(explanation: subject.Explanation, block: int) -> bool:
+    if any(launch.trace for launch in explanation.launches):
+        return True
+    if explanation.failed:
+        return False  # the findings say why
+    raise UnusableError(f"no launch has a block {block} with any steps to trace")
+
+
+def _save(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, "utf-8")
+
+
+def explain(
+    request: Request,
+    settings: Settings,
+    *,
+    as_json: bool,
+    block: int = 0,
+    trace: Path | None = None,
+    html: Path | None = None,
+) -> int:
+    # A slip must not replace a source file.
+    if trace and trace.suffix.lower() != ".json":
+        raise UnusableError(f"a trace is JSON, so its name must end in .json: {trace}")
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise UnusableError(f"a replay is a web page, so its name must end in .html: {html}")
+    for path in filter(None, (trace, html)):
+        if not path.parent.is_dir():
+            raise UnusableError(f"cannot write {path}: there is no folder {path.parent}")
+    settings = replace(
+        settings, trace_block=block if trace else None, replay_block=block if html else None
+    )
+    output = sys.stderr if as_json else sys.stdout
+    explanation = explanation_of(request, settings, output)
+
+    if trace and _has_steps(explanation, block):
+        _save(trace, json.dumps(documents.trace(explanation, block)) + "\n")
+    if html and (_has_steps(explanation, block) or explanation.failed):
+        _save(html, replay.page(explanation))
     if as_json:
         print(json.dumps(documents.summary(explanation), indent=1))
     else:
         view.show(explanation, Console(highlight=False))
+    if html:
+        print(f"Open {shown(html.absolute())} in a browser for the replay.", file=output)
     return int(explanation.failed)

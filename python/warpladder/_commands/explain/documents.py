@@ -1,6 +1,9 @@
 """The JSON forms of an explanation. docs/simulator.md describes them."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +29,24 @@ def _shape(launch: Launch) -> Json:
 
 
 def _totals(launches: Sequence[Launch]) -> Json:
-    counts = totals(launches) + flow(launches)
+    counts: Counter[str] = Counter()
+    for launch in launches:
+        once = totals([launch]) + flow([launch])
+        counts.update({name: count * launch.repeats for name, count in once.items()})
     return {name: counts[name] for name in (*COUNTS, *DEPTHS)}
 
 
 def _kernel(launch: Launch) -> Json:
     lines = [_place(place) | counts for place, counts in launch.lines.items()]
-    return _shape(launch) | {"finished": launch.finished} | _totals([launch]) | {"lines": lines}
+    coverage = launch.coverage
+    extent = {
+        "finished": launch.finished,
+        "repeats": launch.repeats,
+        "sampled": coverage.sampled,
+        "counted_blocks": coverage.counted_blocks or prod(launch.grid),
+        "values_complete": not (coverage.incomplete or coverage.read_incomplete),
+    }
+    return _shape(launch) | extent | _totals([replace(launch, repeats=1)]) | {"lines": lines}
 
 
 def finding_document(finding: Finding) -> Json:
@@ -56,6 +70,7 @@ def summary(explanation: Explanation) -> Json:
         "kernels": [_kernel(launch) for launch in launches],
         "findings": [finding_document(finding) for finding in explanation.findings],
         "failure": explanation.failure,
+        "notes": explanation.notes,
         "totals": _totals(launches),
         "largest_waste": largest_waste(launches, explanation.source) if launches else None,
         "builds_on": builds_on,
@@ -69,5 +84,6 @@ def trace(explanation: Explanation, block: int) -> Json:
             steps = launch.trace["steps"]
             names = {file: shown(Path(file)) for file in {step["file"] for step in steps}}
             steps = [step | {"file": names[step["file"]]} for step in steps]
-            launches.append({"index": index, **_shape(launch), **launch.trace, "steps": steps})
+            whole = {"truncated": launch.trace["truncated"], "steps": steps}
+            launches.append({"index": index, **_shape(launch), **whole})
     return {"format_version": 1, "traced_block": block, "launches": launches}

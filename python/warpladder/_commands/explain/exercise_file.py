@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import TextIO
 
+from warpladder._catalog.inputs import Input
 from warpladder._catalog.stages import Stage, all_exercises
 from warpladder._commands.exercises import building
 from warpladder._commands.exercises.building import CompileError, Source
@@ -41,20 +42,23 @@ def stage_of(path: Path) -> Stage | None:
     return fitting[0]
 
 
-def run_exercise(path: Path, stage: Stage, settings: Settings, output: TextIO) -> Explanation:
-    """On the input that `check` counts on."""
+def run_exercise(
+    path: Path, stage: Stage, settings: Settings, output: TextIO, given: Input | None = None
+) -> Explanation:
+    """By default on the input that `check` counts on."""
     exercise, source = exercise_of(stage), Source.read(path)
+    given = given or exercise.counted
     with tempfile.TemporaryDirectory() as folder:
         try:
             program = building.for_simulator().build(source, stage.problem, Path(folder, "built"))
         except CompileError as error:
             raise UnusableError(in_plain_words(str(error), exercise, source)) from None
-        attempt = Harness(program).attempt([exercise.counted], settings)
+        attempt = Harness(program).attempt([given], settings)
     print(attempt.output, end="\n" if attempt.output else "", file=output)
     wrong = attempt.mistake
     failure = f"The result is wrong: got {wrong.got}, expected {wrong.expected}." if wrong else None
     return Explanation(
-        title=f"{shown(path)}: {stage.problem}/{exercise.counted.type}/{exercise.counted.size}",
+        title=f"{shown(path)}: {stage.problem}/{given.type}/{given.size}",
         source=source.path,
         launches=attempt.launches,
         findings=attempt.findings,

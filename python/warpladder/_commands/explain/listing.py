@@ -49,6 +49,8 @@ def _notes(counts: Counter[str]) -> Iterator[tuple[str, bool]]:
     if divergent := counts["divergent_branches"]:
         yield f"branch: {divergent:,} of {counts['branches']:,} divergent", True
     yield from _memory_notes(counts)
+    if again := counts["global_load_repeated_lanes"]:
+        yield f"loaded before: {again:,} of {plural(counts['global_load_lanes'], 'element')}", False
     if atomics := counts["atomics"]:
         collisions = counts["atomic_collisions"]
         note = f"{plural(atomics, 'atomic')} in {plural(counts['atomic_requests'], 'request')}"

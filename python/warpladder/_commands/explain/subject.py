@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import TextIO
 
 from warpladder._catalog.stages import Stage, find_stage
-from warpladder._sim.program import toolchain
+from warpladder._commands.explain import caveats
+from warpladder._sim.program import Recipe, toolchain
 from warpladder._sim.report import Finding, Launch, distinct
 from warpladder._sim.running import Run, Settings, run
 from warpladder._sim.stages import Outcome, run_suite
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import STAGES, shown
 
-_SOURCE_SUFFIXES = {".cu", ".cuh", ".cpp", ".cc", ".cxx"}
+SOURCE_SUFFIXES = {".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c"}
 
 
 @dataclass(frozen=True)
@@ -34,23 +35,29 @@ class Explanation:
     failure: str | None
     """What went wrong besides the findings: a wrong result, or the way the program ended."""
     base: Base | None = None
+    notes: Sequence[str] = ()
+    """What the reader must know about how much was run."""
 
     @property
     def failed(self) -> bool:
         return bool(self.findings or self.failure)
 
 
+def source_file(name: str) -> Path:
+    try:
+        Path(name).open("rb").close()
+    except OSError as error:
+        raise UnusableError(f"cannot read {name}: {error.strerror}") from error
+    return Path(name).resolve()
+
+
 def find(target: str) -> Stage | Path:
     path = Path(target)
-    if path.suffix.lower() not in _SOURCE_SUFFIXES:
+    if path.suffix.lower() not in SOURCE_SUFFIXES:
         if path.is_file():
             raise UnusableError(f"{target} is neither a stage nor a .cu file")
         return find_stage(target)
-    try:
-        path.open("rb").close()
-    except OSError as error:
-        raise UnusableError(f"cannot read {target}: {error.strerror}") from error
-    path = path.resolve()
+    path = source_file(target)
     if path.name == "kernel.cuh" and path.parent.parent == STAGES:
         return find_stage(path.parent.name)
     return path
@@ -58,6 +65,17 @@ def find(target: str) -> Stage | Path:
 
 def _comparable(outcome: Outcome, other: Outcome) -> bool:
     return other.status == "right" and outcome.name.split("/")[2:] == other.name.split("/")[2:]
+
+
+def of_outcome(stage: Stage, outcome: Outcome, base: Base | None = None) -> Explanation:
+    return Explanation(
+        title=f"{stage.title}: {outcome.name}",
+        source=stage.kernel,
+        launches=outcome.launches,
+        findings=distinct(outcome.findings),
+        failure=None if outcome.status == "right" else f"The result is wrong: {outcome.detail}.",
+        base=base,
+    )
 
 
 def run_stage(stage: Stage, settings: Settings, output: TextIO) -> Explanation:
@@ -72,14 +90,7 @@ def run_stage(stage: Stage, settings: Settings, output: TextIO) -> Explanation:
     if before:
         other = result.outcomes[-1]
         base = Base(before, other.launches if _comparable(outcome, other) else None)
-    return Explanation(
-        title=f"{stage.title}: {outcome.name}",
-        source=stage.kernel,
-        launches=outcome.launches,
-        findings=distinct(outcome.findings),
-        failure=None if outcome.status == "right" else f"The result is wrong: {outcome.detail}.",
-        base=base,
-    )
+    return of_outcome(stage, outcome, base)
 
 
 def _ending(result: Run) -> str | None:
@@ -91,10 +102,15 @@ def _ending(result: Run) -> str | None:
 
 
 def run_program(
-    source: Path, arguments: Sequence[str], settings: Settings, output: TextIO
+    recipe: Recipe, arguments: Sequence[str], settings: Settings, output: TextIO
 ) -> Explanation:
     with tempfile.TemporaryDirectory() as folder:
-        program = toolchain().build(source, Path(folder))
-        result = run([program, *arguments], settings, output)
-    findings = distinct(result.findings)
-    return Explanation(shown(source), source, result.launches, findings, _ending(result))
+        built = toolchain().build_all(recipe, Path(folder))
+        result = run([built.program, *arguments], settings, output)
+    failure = _ending(result)
+    notes = [*map(caveats.older_gpu, built.for_older_gpu), *caveats.of_launches(result.launches)]
+    if failure and result.host_was_misled and not (result.stopped_because or result.findings):
+        notes.append(caveats.failed_on_incomplete_values(failure))
+        failure = None
+    title, findings = " ".join(map(shown, recipe.sources)), distinct(result.findings)
+    return Explanation(title, recipe.sources[0], result.launches, findings, failure, notes=notes)

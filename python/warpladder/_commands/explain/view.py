@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import prod
 
 from rich.console import Console
 from rich.padding import Padding
@@ -49,12 +50,15 @@ def _extent(sizes: Sequence[int]) -> str:
     return "x".join(map(str, sizes)).removesuffix("x1").removesuffix("x1")
 
 
+def heading(launch: Launch) -> str:
+    return f"{printable(launch.name)}<<<{_extent(launch.grid)}, {_extent(launch.block)}>>>"
+
+
 def _launch_lines(launches: Sequence[Launch]) -> Iterable[Text]:
-    repeats = Counter(
-        f"{printable(launch.name)}<<<{_extent(launch.grid)}, {_extent(launch.block)}>>>"
-        + ("" if launch.finished else ", stopped before its end")
-        for launch in launches
-    )
+    repeats: Counter[str] = Counter()
+    for launch in launches:
+        text = heading(launch) + (", sampled" if launch.coverage.sampled else "")
+        repeats[text + ("" if launch.finished else ", stopped before its end")] += launch.repeats
     for text, times in list(repeats.items())[:_MOST_LAUNCH_LINES]:
         yield Text(f"  {text}" + (f", {times:,} times" if times > 1 else ""))
     if rest := sum(list(repeats.values())[_MOST_LAUNCH_LINES:]):
@@ -68,10 +72,23 @@ def _show_source(explanation: Explanation, console: Console) -> None:
         _print_lines(listing.annotated(file, counts, whole=file == explanation.source), console)
 
 
+def _blocks_counted(launches: Sequence[Launch]) -> str:
+    if not any(one.coverage.sampled for one in launches):
+        return "all"
+    counted = sum(one.coverage.counted_blocks or 0 for one in launches)
+    return f"sampled: {counted:,} of {sum(prod(one.grid) for one in launches):,}"
+
+
 def _show_counts(title: str, columns: dict[str, Sequence[Launch]], console: Console) -> None:
     summaries = [summary(launches) for launches in columns.values()]
     headings = [Column(Text(printable(name)), justify="right", overflow="fold") for name in columns]
     table = plain_table(title, [Column("count", no_wrap=True), *headings])
+    if any(one.repeats > 1 for launches in columns.values() for one in launches):
+        made = (sum(one.repeats for one in launches) for launches in columns.values())
+        table.add_row("launches made", *(f"{times:,}" for times in made))
+        table.add_row("launches counted below", *(f"{len(one):,}" for one in columns.values()))
+    if any(one.coverage.sampled for launches in columns.values() for one in launches):
+        table.add_row("blocks counted", *map(_blocks_counted, columns.values()))
     for key, label in _LABELS.items():
         if any(counts[key] for counts in summaries):
             table.add_row(label, *(count_text(key, counts[key]) for counts in summaries))
@@ -127,6 +144,8 @@ def show(explanation: Explanation, console: Console) -> None:
     else:
         console.print("No kernel was launched.")
 
+    for note in explanation.notes:
+        console.print(Text("\n" + printable(note), "yellow"))
     for finding in explanation.findings:
         show_finding(finding, console)
     console.print()

@@ -36,7 +36,7 @@ def _in_global_memory(counts: Counter[str], line: str) -> Iterator[Waste]:
         yield Waste(
             counts["global_load_lanes"] / _LANES - sectors / _SECTORS_IN_THE_WIDEST_REQUEST,
             "narrow loads",
-            f"each of the {requests:,} requests on {line} brings "
+            f"the {requests:,} requests on {line} bring on average "
             f"{32 * sectors / requests:.0f} bytes, where a warp can ask for 512 at once",
         )
     if collisions := counts["atomic_collisions"]:
@@ -46,6 +46,28 @@ def _in_global_memory(counts: Counter[str], line: str) -> Iterator[Waste]:
             f"{collisions:,} of the {counts['atomics']:,} on {line} go to an "
             "address that another lane of the warp is also updating",
         )
+
+
+def _in_loading_again(counts: Counter[str], line: str, how_often: str) -> Iterator[Waste]:
+    if again := counts["global_load_repeated_lanes"]:
+        lanes = counts["global_load_lanes"]
+        useful = counts["global_load_sectors"] - counts["global_load_wasted_sectors"]
+        yield Waste(
+            useful * again / lanes,
+            "re-reading",
+            f"{again:,} of the {lanes:,} loads on {line} fetch what the launch has loaded before. "
+            f"{how_often}",
+        )
+
+
+def _how_often_loaded(launches: Sequence[Launch]) -> str:
+    """Of the launch that loads most again."""
+    worst = max(launches, key=lambda one: totals([one])["global_load_repeated_lanes"])
+    counts = totals([worst])
+    first_loads = counts["global_load_lanes"] - counts["global_load_repeated_lanes"]
+    times = f"{counts['global_load_lanes'] / (first_loads or 1):,.1f}".removesuffix(".0")
+    # A sample does not see the other blocks that load an element.
+    return f"Each element is loaded {'at least ' * worst.coverage.sampled}{times} times on average"
 
 
 def _in_shared_memory(counts: Counter[str], line: str) -> Iterator[Waste]:
@@ -93,10 +115,12 @@ def _in_control(counts: Counter[str], line: str, loads: int) -> Iterator[Waste]:
 
 def largest_waste(launches: Sequence[Launch], source: Path) -> str:
     overall = totals(launches)
+    how_often = _how_often_loaded(launches) if launches else ""
     wastes: list[Waste] = []
     for place, counts in by_line(launches).items():
         line = f"line {place.line}" + ("" if place.file == source else f" of {place.file.name}")
         wastes += _in_global_memory(counts, line)
+        wastes += _in_loading_again(counts, line, how_often)
         wastes += _in_shared_memory(counts, line)
         wastes += _in_idle_lanes(counts, line)
         wastes += _in_control(counts, line, overall["global_load_requests"])

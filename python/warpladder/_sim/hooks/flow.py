@@ -20,6 +20,7 @@ _HOOKS = {
     "step": "i64 (i64, i64)",
     "compare": "i64 (i64, i64)",
     "test": "i64 (i64)",
+    "steer": "void (i64)",
     "merge": "i64 (i64, i64)",
     "pack": "i64 (i64, i64)",
     "choose": "i64 (i64, i64, i64)",
@@ -38,6 +39,7 @@ _NONE = "0"
 _RESULT = "0"
 """The slot of a function's result. Argument n has slot n + 1."""
 _STEPS = {"add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "fadd", "fsub", "fmul", "fdiv"}
+_DIVISIONS = {"udiv", "sdiv", "urem", "srem"}
 _MOVES = {
     *("and", "or", "xor", "shl", "lshr", "ashr", "fneg", "insertvalue", "insertelement"),
     *("trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp"),
@@ -167,6 +169,8 @@ class _Tagger:
 
     def _load(self, one: Instruction) -> str:
         kind = one.operands[0]
+        if _is_pointer(kind) and not self.function.variable_at(one.address):
+            self._call("steer", self._call("load", self._pointer(one.operands[1]), _size(kind)))
         if _is_pointer(kind) or _BUILT_IN.search(one.text):
             return _NONE
         if one.address in self.plain:
@@ -229,7 +233,22 @@ class _Tagger:
             return _NONE
         return self._join("merge" if _BITS.search(one.callee) else "step", one.arguments, one.line)
 
+    def _steering(self, one: Instruction) -> list[str]:
+        """The values that decide where the thread goes next, or what it touches."""
+        if one.opcode in ("icmp", "fcmp", "getelementptr", "inttoptr", "switch"):
+            return [name for name in one.names if name not in self.plain]
+        if one.opcode in _DIVISIONS:
+            return one.operands[1:]
+        if one.condition:
+            made = self.function.defined.get(one.condition)
+            return [] if made and made.opcode in ("icmp", "fcmp") else [one.condition]
+        is_vote = _VOTE.search(one.callee) and "printf" not in one.callee
+        return one.arguments if is_vote else []
+
     def _ahead_of(self, one: Instruction) -> None:
+        for tag in map(self._tag, self._steering(one)):
+            if tag != _NONE:
+                self._call("steer", tag)
         if one.callee and self.takes_tags(one.callee):
             self._pass_arguments(one)
         elif one.opcode == "ret" and one.text != "void":

@@ -1,0 +1,51 @@
+// The steps of single blocks, for `explain --trace` and for the replay.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checking/findings.hpp"
+#include "counting/cost.hpp"
+
+namespace warpladder_sim {
+
+struct TracedRequest {
+  unsigned warp;
+  unsigned phase;  ///< the barriers that this warp has passed
+  Request request;
+  Cost cost;
+};
+
+struct Trace {
+  uint3 block{};
+  bool asked_for = false;  ///< by its number
+  bool is_last = false;
+  unsigned warps = 0;
+  std::vector<TracedRequest> steps = {};
+  std::array<unsigned, kLanes> of_warp = {};
+  bool truncated = false;
+
+  void add(const Request& request, unsigned warp, unsigned phase);
+};
+
+/// Decides which blocks of a launch are traced, and keeps those that are worth reporting.
+class Traces {
+ public:
+  /// Nothing if the block need not be traced.
+  [[nodiscard]] static std::optional<Trace> begin(uint3 block, dim3 grid, unsigned warps);
+  /// Call when the block has ended, or its launch has.
+  void offer(Trace trace, const std::string& kernel, const Findings& findings);
+
+  [[nodiscard]] const std::vector<Trace>& kept() const { return kept_; }
+
+ private:
+  std::vector<Trace> kept_;
+  std::optional<unsigned> earlier_launches_;  ///< of the same kernel
+};
+
+}  // namespace warpladder_sim

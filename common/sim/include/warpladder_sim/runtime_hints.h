@@ -1,0 +1,78 @@
+// The runtime calls that tune a GPU and change no result. They are accepted, and do nothing.
+#pragma once
+
+#include <cstddef>
+
+#include "runtime_types.h"
+
+enum cudaFuncCache {
+  cudaFuncCachePreferNone,
+  cudaFuncCachePreferShared,
+  cudaFuncCachePreferL1,
+  cudaFuncCachePreferEqual,
+};
+
+enum cudaSharedCarveout {
+  cudaSharedmemCarveoutDefault = -1,
+  cudaSharedmemCarveoutMaxL1 = 0,
+  cudaSharedmemCarveoutMaxShared = 100,
+};
+
+enum cudaSharedMemConfig {
+  cudaSharedMemBankSizeDefault,
+  cudaSharedMemBankSizeFourByte,
+  cudaSharedMemBankSizeEightByte,
+};
+
+enum cudaMemoryAdvise {
+  cudaMemAdviseSetReadMostly = 1,
+  cudaMemAdviseUnsetReadMostly,
+  cudaMemAdviseSetPreferredLocation,
+  cudaMemAdviseUnsetPreferredLocation,
+  cudaMemAdviseSetAccessedBy,
+  cudaMemAdviseUnsetAccessedBy,
+};
+
+enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost };
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};
+
+enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+
+inline constexpr unsigned cudaDeviceScheduleAuto = 0;
+inline constexpr unsigned cudaDeviceScheduleSpin = 1;
+inline constexpr unsigned cudaDeviceScheduleYield = 2;
+inline constexpr unsigned cudaDeviceScheduleBlockingSync = 4;
+inline constexpr unsigned cudaDeviceBlockingSync = 4;
+inline constexpr unsigned cudaDeviceMapHost = 8;
+
+#define WARPLADDER_SIM_HINT(name, ...) \
+  inline cudaError_t name(__VA_ARGS__) { return cudaSuccess; }
+WARPLADDER_SIM_HINT(cudaSetDeviceFlags, unsigned)
+WARPLADDER_SIM_HINT(cudaDeviceSetLimit, cudaLimit, std::size_t)
+WARPLADDER_SIM_HINT(cudaDeviceSetCacheConfig, cudaFuncCache)
+WARPLADDER_SIM_HINT(cudaDeviceSetSharedMemConfig, cudaSharedMemConfig)
+WARPLADDER_SIM_HINT(cudaMemAdvise, const void*, std::size_t, cudaMemoryAdvise, int)
+WARPLADDER_SIM_HINT(cudaMemAdvise, const void*, std::size_t, cudaMemoryAdvise, cudaMemLocation)
+WARPLADDER_SIM_HINT(cudaMemPrefetchAsync, const void*, std::size_t, int, cudaStream_t = nullptr)
+WARPLADDER_SIM_HINT(cudaMemPrefetchAsync, const void*, std::size_t, cudaMemLocation, unsigned,
+                    cudaStream_t = nullptr)
+WARPLADDER_SIM_HINT(cudaStreamAttachMemAsync, cudaStream_t, const void*, std::size_t = 0,
+                    unsigned = cudaMemAttachSingle)
+template <typename Kernel>
+WARPLADDER_SIM_HINT(cudaFuncSetCacheConfig, Kernel, cudaFuncCache)
+template <typename Kernel>
+WARPLADDER_SIM_HINT(cudaFuncSetSharedMemConfig, Kernel, cudaSharedMemConfig)
+#undef WARPLADDER_SIM_HINT
+
+/// Only Kepler had banks of eight bytes. Later GPUs ignore the request too.
+inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  *banks = cudaSharedMemBankSizeFourByte;
+  return cudaSuccess;
+}
+inline cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  *preference = cudaFuncCachePreferNone;
+  return cudaSuccess;
+}

@@ -1,0 +1,114 @@
+#include "sampling/footprint.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <utility>
+
+#include "runtime/report.hpp"
+#include "runtime/settings.hpp"
+
+namespace warpladder_sim {
+namespace {
+
+std::uint64_t now = 0;
+bool misled = false;
+
+/// Where on the host the program has copied sound values from, and how many bytes.
+std::set<std::pair<std::uintptr_t, std::size_t>>& sound_sources() {
+  static auto* const sources = new std::set<std::pair<std::uintptr_t, std::size_t>>;
+  return *sources;
+}
+
+const Region* region_at(std::uintptr_t address) { return memory_map().find(address, 1); }
+
+/// The host writes it with no call that would tell.
+bool is_open_to_host(const Region& region) { return region.name.empty() && !region.device_only(); }
+
+void mislead_host() {
+  if (!std::exchange(misled, true)) report_misled_host();
+}
+
+void make_incomplete(const Region& region) {
+  region.incomplete = true;
+  if (!region.device_only()) mislead_host();
+}
+
+}  // namespace
+
+Footprint::Footprint() : launch_(++now) {}
+
+void Footprint::add(const Region& region, bool written) {
+  (written ? region.written_by : region.read_by) = launch_;
+  if (region.space == Space::kShared) return;
+  updates_ = updates_ || region.read_by == region.written_by;
+  entries_.push_back({region.identity(), written});
+}
+
+void Footprint::close(const LaunchRequest& request, bool whole) {
+  // Blocks that were left out may write through a pointer that those of the sample never used.
+  for (std::size_t index = 0; index < request.argument_count && !whole; ++index) {
+    const auto [value, bytes] = request.arguments[index];
+    for (std::size_t at = 0; at + sizeof(void*) <= bytes; at += sizeof(void*)) {
+      std::uintptr_t pointer = 0;
+      std::memcpy(&pointer, static_cast<const char*>(value) + at, sizeof(pointer));
+      const Region* region = region_at(pointer);
+      if (region != nullptr && region->read_by != launch_) writes(*region);
+    }
+  }
+  if (!whole || reads_incomplete()) spoil();
+  for (const Entry& entry : entries_) {
+    const Region& region = *memory_map().heir(entry.identity);
+    if (entry.written || region.changed > launch_) region.changed = launch_;  // or it is new
+  }
+}
+
+void Footprint::spoil() const {
+  for (const Entry& entry : entries_) {
+    const Region* region = memory_map().heir(entry.identity);
+    if (entry.written && region != nullptr) make_incomplete(*region);
+  }
+}
+
+bool Footprint::reads_incomplete() const {
+  return std::any_of(entries_.begin(), entries_.end(), [](const Entry& entry) {
+    const Region* region = memory_map().heir(entry.identity);
+    return !entry.written && region != nullptr && region->incomplete;
+  });
+}
+
+bool Footprint::is_settled() const {
+  return !updates_ && std::all_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+    const Region* region = memory_map().heir(entry.identity);
+    return region != nullptr && region->changed <= launch_ && !is_open_to_host(*region);
+  });
+}
+
+/// Once the host is misled, anything that it sends may have been worked out from incomplete values.
+/// Only the inputs that it sent before are still trusted.
+void note_copy(const void* to, const void* from, std::size_t bytes) {
+  if (!settings().sampling) return;
+  const auto target_address = reinterpret_cast<std::uintptr_t>(to);
+  const auto source_address = reinterpret_cast<std::uintptr_t>(from);
+  const Region* target = region_at(target_address);
+  const Region* source = from == nullptr ? nullptr : region_at(source_address);
+
+  bool sound = source == nullptr || !source->incomplete;
+  if (from != nullptr && sound && (source == nullptr || is_open_to_host(*source))) {
+    if (!misled) sound_sources().emplace(source_address, bytes);
+    sound = sound_sources().count({source_address, bytes}) != 0;
+  }
+  if (!sound && (target == nullptr || is_open_to_host(*target))) {
+    mislead_host();
+    auto& sources = sound_sources();
+    sources.erase(sources.lower_bound({target_address, 0}),
+                  sources.lower_bound({target_address + bytes, 0}));
+  }
+  if (target == nullptr) return;
+  target->changed = ++now;
+  if (!sound || bytes == target->bytes) target->incomplete = !sound;
+}
+
+bool host_is_misled() { return misled; }
+
+}  // namespace warpladder_sim

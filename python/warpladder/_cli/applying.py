@@ -1,0 +1,75 @@
+"""`warpladder apply`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from warpladder._cli.options import AsJson, Device
+
+
+def apply(
+    problem: Annotated[str, typer.Argument(metavar="PROBLEM")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    at: Annotated[
+        str | None, typer.Option(metavar="T", help="For threshold and select: x >= T.")
+    ] = None,
+    peak: Annotated[
+        float | None, typer.Option(metavar="P", help="For psnr; by default the type's.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="For a result that is an array: .npy or .csv."),
+    ] = None,
+    as_json: AsJson = False,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--column", metavar="C", help="Only this one, by name or from 1. Repeatable."),
+    ] = None,
+    decimal: Annotated[
+        str | None, typer.Option(metavar="MARK", help="The text's decimal mark: . or ,")
+    ] = None,
+    skip: Annotated[int, typer.Option(metavar="N", min=0, help="Ignore the first N lines.")] = 0,
+    device: Device = 0,
+    axis: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="For softmax, the norms and recurrence; by default the last."
+        ),
+    ] = None,
+    epsilon: Annotated[
+        float | None, typer.Option(metavar="E", help="For the norms; by default 1e-5.")
+    ] = None,
+    bins: Annotated[int | None, typer.Option(metavar="N", help="For histogram.")] = None,
+    ends: Annotated[
+        tuple[float, float] | None,
+        typer.Option("--range", metavar="LOW HIGH", help="For histogram."),
+    ] = None,
+    factor: Annotated[
+        float | None, typer.Option(metavar="A", help="For recurrence: one a for every step.")
+    ] = None,
+) -> None:
+    """Run the library on your own files: .npy, CSV, TSV, plain columns, PNG, JPEG or TIFF.
+
+    PROBLEM is sum, exact_sum, argmin, argmax, threshold, psnr, scan, row_scan, column_scan,
+    summed_area, matching, softmax, layer_norm, rms_norm, recurrence, select or histogram.
+    """
+    from warpladder._commands import apply
+
+    layout = apply.Layout(tuple(columns or []), decimal, skip)
+    request = apply.Request(
+        problem.lower(),
+        files,
+        layout,
+        at,
+        peak,
+        out,
+        as_json,
+        device,
+        axis,
+        epsilon,
+        bins,
+        ends,
+        factor,
+    )
+    raise typer.Exit(apply.apply(request))

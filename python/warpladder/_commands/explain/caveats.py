@@ -1,0 +1,58 @@
+"""Says in plain words what a run has left out, and what follows from that."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from warpladder._sim.report import Launch
+from warpladder._system.paths import shown
+from warpladder._views.wording import plural
+
+_MOST_NAMED = 4
+
+
+def older_gpu(source: Path) -> str:
+    return (
+        f"{shown(source)} was compiled for compute_75, as nvcc does by default, because its code "
+        "for newer GPUs is outside the simulator's subset. The device is still an sm_90."
+    )
+
+
+def failed_on_incomplete_values(ending: str) -> str:
+    return (
+        f"{ending} It had been given incomplete values, so that is no sign of a bug. Any launch "
+        "after that point was not reached."
+    )
+
+
+def _named(launches: Sequence[Launch], test: Callable[[Launch], object]) -> str:
+    names = list(dict.fromkeys(launch.name for launch in launches if test(launch)))
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} other kernels"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def of_launches(launches: Sequence[Launch]) -> Iterator[str]:
+    if names := _named(launches, lambda one: one.coverage.sampled and one.finished):
+        yield (
+            f"The counts of {names} are scaled up from a sample of blocks, and races were looked "
+            "for only in those. --full runs and checks everything."
+        )
+    if names := _named(launches, lambda one: one.coverage.abandoned):
+        yield (
+            f"The blocks of {names} wait for each other, so the sample is only the first few, "
+            "and the others were not checked to their end."
+        )
+    if names := _named(launches, lambda one: one.coverage.incomplete):
+        yield (
+            f"Blocks or repeats of {names} were left out, so the values after that are "
+            "incomplete, and the program's own check of its results may fail."
+        )
+    if names := _named(launches, lambda one: one.coverage.steered):
+        withheld = sum(launch.coverage.withheld for launch in launches)
+        yield (
+            f"Incomplete values decided branches or addresses in {names}, so the counts there may "
+            "differ from a whole run's, and findings are not trusted"
+            + (f": {plural(withheld, 'possible one')} went unreported." if withheld else ".")
+        )
+    if names := _named(launches, lambda one: one.coverage.races_cut_short):
+        yield f"Races were looked for only in the first 64 MB that a launch of {names} touched."

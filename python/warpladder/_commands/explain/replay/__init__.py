@@ -1,0 +1,36 @@
+"""The replay: one page, with nothing to fetch, that steps through a block beside its source."""
+
+import html
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from warpladder._commands.explain.listing import printable
+from warpladder._commands.explain.replay.content import content
+from warpladder._commands.explain.subject import Explanation
+
+_FRAME_STYLE = "width: 100%; height: 47em; border: 1px solid #dcdfe3; background: white"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment
+
+
+def page(explanation: Explanation) -> str:
+    template = _environment().get_template("replay.html")
+    return template.render(title=printable(explanation.title), content=content(explanation))
+
+
+def frame(*, src: str = "", srcdoc: str = "") -> str:
+    """For a lesson or a notebook. The replay can run its script there, and reach nothing else."""
+    source = f'src="{html.escape(src)}"' if src else f'srcdoc="{html.escape(srcdoc)}"'
+    return (
+        f'<iframe sandbox="allow-scripts" title="Replay" loading="lazy" style="{_FRAME_STYLE}" '
+        f"{source}></iframe>"
+    )
