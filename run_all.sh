@@ -117,7 +117,7 @@ if [[ " $* " != *" --help "* ]]; then
     run | apply) want_build_tools; if has_gpu; then want_benchmark; else want_simulator; fi ;;
     check | notebooks) want_build_tools; want_simulator; if has_gpu; then want_benchmark; fi ;;
     sanitize) if has_gpu; then want_build_tools; want_benchmark; fi ;;
-    explain | grade | lessons) want_build_tools; want_simulator ;;
+    explain | grade | lessons | site) want_build_tools; want_simulator ;;
   esac
 fi
 # Going on without them is safe: CMake may find or fetch a copy, and names whatever it still lacks.

@@ -1,6 +1,6 @@
 """What the notebooks use, and the package's one public module. docs/notebooks.md describes it.
 
-`%load_ext warpladder.notebook` adds the magics `%start`, `%%check` and `%hint`.
+`%load_ext warpladder.notebook` adds the magics `%start`, `%%check`, `%%explain` and `%hint`.
 """
 
 import os
@@ -12,7 +12,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
-from warpladder._commands import notebooks
+from warpladder._commands import cell_magics, notebooks
 from warpladder._system.errors import UnusableError
 
 __all__ = ["compare", "load_ipython_extension", "run"]
@@ -49,18 +49,23 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
     @_without_traceback()
     def start(line: str) -> None:
         """%start STAGE: adds a cell that holds the exercise's starting point."""
-        shell.set_next_input(notebooks.start(line))
+        shell.set_next_input(cell_magics.start(line))
 
     @_without_traceback()
     def check(line: str, cell: str) -> None:
-        """%%check STAGE: checks the kernel in this cell. It runs with your own rights."""
-        notebooks.check(line, cell)
+        """%%check STAGE: checks and replays the kernel in this cell, with your own rights."""
+        _show(cell_magics.check(line, cell))
+
+    def explain(line: str, cell: str | None = None) -> None:
+        """%explain STAGE-or-FILE, or %%explain over a program, which runs with your own rights."""
+        _show(cell_magics.explain(line, cell))
 
     @_without_traceback()
     def hint(line: str) -> None:
         """%hint STAGE: shows one more hint."""
-        notebooks.hint(line)
+        cell_magics.hint(line)
 
     shell.register_magic_function(start, "line")
     shell.register_magic_function(check, "cell")
+    shell.register_magic_function(explain, "line_cell")
     shell.register_magic_function(hint, "line")

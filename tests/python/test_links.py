@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from simulated import toolchain
 from warpladder._catalog.stages import all_stages
 from warpladder._commands import site
 from warpladder._system.errors import UnusableError
@@ -88,6 +89,7 @@ def sphinx():
 
 
 def test_the_site_is_whole_and_needs_no_network(sphinx, tmp_path):
+    toolchain()
     assert site.site(tmp_path) == 0
     pages = list(tmp_path.rglob("*.html"))
     assert [link for page in pages for link in broken(page, tmp_path)] == []
@@ -99,6 +101,9 @@ def test_the_site_is_whole_and_needs_no_network(sphinx, tmp_path):
     for name in all_stages():
         assert f"stages/{name}/index.html" in home.links
         assert f"stages/{name}/index" in index
+        assert "replay.html" in document(tmp_path / "stages" / name / "index.html").loads
+        replay = (tmp_path / "stages" / name / "replay.html").read_bytes()
+        assert b'"blocks":[{' in replay and len(replay) < 2_000_000
 
 
 def test_the_site_is_not_built_over_other_files(sphinx, tmp_path):

@@ -11,10 +11,14 @@ import pytest
 import sample_results
 from command_line import warpladder
 from kernels_to_check import answer_to, builder
-from warpladder._commands import notebooks
+from warpladder._commands import cell_magics, notebooks
 from warpladder._system import cmake, machine, paths
 
 NOTEBOOKS = sorted(notebooks.NOTEBOOKS.glob("*.ipynb"))
+PROGRAM = """\
+__global__ void clash() { __shared__ int one; one = threadIdx.x; }
+int main(int, char** argv) { clash<<<1, atoi(argv[1])>>>(); puts("launched"); }
+"""
 NO_JUPYTER = "Jupyter is not installed; ./run_all.sh notebooks installs it"
 
 
@@ -27,7 +31,7 @@ def test_a_notebook_has_no_outputs_and_its_kernel_is_the_starting_point(path):
     cells = code_cells(path)
     assert not any(cell["outputs"] or cell["execution_count"] for cell in cells)
     (source,) = [text for cell in cells if (text := "".join(cell["source"])).startswith("%%check")]
-    assert source == notebooks.start(source.split()[1]).rstrip()
+    assert source == cell_magics.start(source.split()[1]).rstrip()
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +52,8 @@ def executed(tmp_path_factory):
     edits = [f"%%check 03\n{answer_to('03').text}", "%start 4"]
     books["1_sum"].cells += map(nbformat.v4.new_code_cell, edits)
     slip = nbformat.v4.new_code_cell("%%check 99\nint x;", metadata={"tags": ["raises-exception"]})
-    books["4_comparing_gpus"].cells.append(slip)
+    own = nbformat.v4.new_code_cell(f"%%explain 64\n{PROGRAM}")
+    books["4_comparing_gpus"].cells += [own, slip]
 
     def execute(book):
         client = nbclient.NotebookClient(book, timeout=900, startup_timeout=300, resources=place)
@@ -80,6 +85,22 @@ def test_an_edited_cell_passes_and_lines_are_numbered_as_in_the_cell(executed):
     assert f"cell.cuh:{line}\n" in printed(given)
     assert "Answer: passed." in printed(edited)
     assert "elements per thread: at least 2" in printed(executed["1_sum"][-1])
+
+
+def replay_in(cell):
+    (frame,) = (output.data["text/html"] for output in cell.outputs if "data" in output)
+    assert frame.startswith('<iframe sandbox="allow-scripts" ')
+    return html.unescape(frame)
+
+
+def test_a_cell_of_cuda_is_replayed(executed):
+    checked = next(cell for cell in executed["1_sum"] if cell.source.startswith("%%check"))
+    assert '"shared_store",0,' in replay_in(checked)
+    assert "partial[slot] +=" in replay_in(checked)
+    explained = executed["4_comparing_gpus"][-2]
+    assert printed(explained).startswith("launched\n")
+    assert "cell.cu:2: shared race" in printed(explained)
+    assert '"kind":"shared race"' in replay_in(explained)
 
 
 def test_a_slip_in_a_magic_gets_a_message_and_no_traceback(executed):

@@ -16,11 +16,7 @@ from matplotlib.figure import Figure
 
 from warpladder._catalog.problems import find_problem
 from warpladder._catalog.selection import select
-from warpladder._catalog.stages import find_exercise
 from warpladder._commands import compare
-from warpladder._commands.exercises import commands, view
-from warpladder._commands.exercises.building import Source
-from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.exercises.folder import DEFAULT
 from warpladder._commands.run import Request
 from warpladder._commands.run.folder import RESULTS
@@ -109,25 +105,6 @@ def comparison_outputs(files: Sequence[Path]) -> Iterator[Output]:
     style = "width: 100%; height: 48em; border: 0; background: white"
     frame = f'<iframe sandbox title="Report" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
     yield {"text/html": frame, "text/plain": "<report>"}
-
-
-def start(stage: str) -> str:
-    """Prints the task, and returns the cell to work in."""
-    exercise = exercise_of(find_exercise(stage))
-    view.show_task(exercise, plain_console())
-    return f"%%check {exercise.stage.number}\n{commands.starting_text(exercise)}"
-
-
-def check(stage: str, cell: str) -> None:
-    exercise = exercise_of(find_exercise(stage))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "cell.cuh")
-        path.write_text("\n" + cell, "utf-8")  # the magic is the cell's line 1
-        view.show_report(commands.examine(exercise, Source.read(path), 0), plain_console())
-
-
-def hint(stage: str) -> None:
-    commands.hint(find_exercise(stage), None)
 
 
 def open_in_jupyterlab(folder: Path | None, arguments: Sequence[str]) -> NoReturn:

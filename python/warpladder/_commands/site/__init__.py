@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from warpladder._commands.site import replays
 from warpladder._commands.site.staging import copy_pages
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import BUILD, INSTALLED, shown
@@ -32,10 +33,16 @@ def site(out: Path | None) -> int:
         with tempfile.TemporaryDirectory() as folder:
             staging, built = Path(folder, "source"), Path(folder, "html")
             copy_pages(staging)
+            pages = replays.pages()
+            for stage in pages:
+                lesson = staging / "stages" / stage / "index.md"
+                lesson.write_text(replays.with_replay(lesson.read_text("utf-8")), "utf-8")
             options = ["-q", "-W", "--keep-going", "-c", str(_SETTINGS), "-d", f"{folder}/cache"]
             if subprocess.call([sys.executable, "-m", "sphinx", *options, staging, built]):
                 print("The site was not built; Sphinx's messages are above.", file=sys.stderr)
                 return 1
+            for stage, page in pages.items():
+                (built / "stages" / stage / replays.FILE).write_text(page, "utf-8")
             (built / _MARK).touch()
             shutil.copytree(built, out, dirs_exist_ok=True)
     except OSError as error:
