@@ -44,6 +44,12 @@ def test_blocks_with_nothing_to_do_are_weighed_rightly():
     assert counts["global_store_lanes"] == pytest.approx(2**28, rel=0.01)
 
 
+def test_cheap_first_blocks_do_not_mislead_the_sample():
+    exact = 2 * 64 * sum(block // 64 for block in range(2**15))
+    counts = totals(sampled("uneven_blocks").launches)
+    assert counts["global_store_lanes"] == pytest.approx(exact, rel=0.05)
+
+
 @pytest.mark.parametrize(
     ("case", "kind", "words"),
     [
@@ -104,6 +110,11 @@ def test_repeats_are_counted_once_and_their_values_are_right():
     assert document["kernels"][0]["global_store_requests"] == 8192
     assert document["totals"]["global_store_requests"] == 8192 * 3050
     assert "uncoalesced" in document["largest_waste"]
+
+
+def test_millions_of_repeats_are_one_entry():
+    result = sampled("two_million_repeats")
+    assert (result.status, [one.repeats for one in result.launches]) == (0, [2**21])
 
 
 def test_small_repeats_stay_exact_when_their_counts_change():

@@ -151,6 +151,18 @@ CASE(small_repeats) {
   for (int repeat = 0; repeat < 12; ++repeat) raise_the_next<<<1, 32>>>(data);
 }
 
+CASE(two_million_repeats) {
+  int* data = on_device(32);
+  for (unsigned repeat = 0; repeat < 2 * kMillion; ++repeat) fill<<<1, 32>>>(data, 31, 5);
+}
+
+/// The first and last blocks do nothing like what those in the middle do.
+__global__ void hill(int* data) {
+  const unsigned height = min(blockIdx.x, gridDim.x - 1 - blockIdx.x) / 64;
+  for (unsigned trip = 0; trip < height; ++trip) data[place()] = 0;
+}
+CASE(uneven_blocks) { hill<<<65536, 64>>>(on_device(4 * kMillion)); }
+
 __global__ void count_trips(unsigned* trips, unsigned each) {
   unsigned own = 0;
   for (unsigned trip = 0; trip < each; ++trip) ++own;

@@ -17,6 +17,7 @@ volatile std::sig_atomic_t in_launch = 0;
 volatile std::sig_atomic_t end_requested = 0;
 
 void end_with(int number) {
+  flush_report();
   std::fflush(stdout);
   std::signal(number, SIG_DFL);
   std::raise(number);

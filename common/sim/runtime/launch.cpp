@@ -59,6 +59,7 @@ cudaError_t run(LaunchRequest request, Series* series, bool counting) {
       report(launch);
       return cudaSuccess;
     }
+    (counting ? launch.observed : launch.quick).turns += kOverhead.turns;
     budget.spend(launch.observed, launch.quick);
     launch.close_footprint();
     counting ? series->counted(launch) : series->computed(launch);

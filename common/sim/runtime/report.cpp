@@ -2,7 +2,10 @@
 
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <fstream>
+#include <map>
+#include <utility>
 
 #include "runtime/report_json.hpp"
 #include "runtime/settings.hpp"
@@ -84,8 +87,22 @@ std::string text_of(const Json& record) {
   return record.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
-void write(const Json& record) {
+void append(const Json& record) {
   std::ofstream(settings().report, std::ios::app) << text_of(record) << '\n';
+}
+
+/// Repeats that were not counted and are not yet written down, by their record and their kind.
+std::map<std::pair<std::uint64_t, Repeat>, std::uint64_t>& held_back() {
+  static auto* const repeats = [] {
+    std::atexit(flush_report);
+    return new std::map<std::pair<std::uint64_t, Repeat>, std::uint64_t>;
+  }();
+  return *repeats;
+}
+
+void write(const Json& record) {
+  flush_report();
+  append(record);
 }
 
 void print(const Finding& finding) {
@@ -126,14 +143,19 @@ std::uint64_t report(const Launch& launch) {
 }
 
 void report_repeat(std::uint64_t of, Repeat how, const Launch* launch) {
-  Json record{{"repeat", of}};
-  if (how != Repeat::kCounted)
-    record["uncounted"] = how == Repeat::kUncounted ? "whole" : "in_part";
-  if (launch != nullptr && launch->stop_is_withheld) record["uncounted"] = "in_part";
   if (launch != nullptr && !launch->findings.all().empty()) {
-    record["findings"] = describe(launch->findings);
+    write({{"findings", describe(launch->findings)}});
   }
-  write(record);
+  if (how == Repeat::kCounted) return write({{"repeat", of}, {"times", 1}});
+  const bool cut_off = launch != nullptr && launch->stop_is_withheld;
+  ++held_back()[{of, cut_off ? Repeat::kValuesMissing : how}];
+}
+
+void flush_report() {
+  for (const auto& [which, times] : std::exchange(held_back(), {})) {
+    const char* values = which.second == Repeat::kUncounted ? "whole" : "in_part";
+    append({{"repeat", which.first}, {"times", times}, {"uncounted", values}});
+  }
 }
 
 void report_on_host(const Finding& finding) {

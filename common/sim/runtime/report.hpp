@@ -16,6 +16,8 @@ enum class Repeat {
 };
 /// For the launch of record number `of`, made again. `launch` is null if it was not run.
 void report_repeat(std::uint64_t of, Repeat how, const Launch* launch);
+/// A million repeats are written as one line. That needs no call unless the program is killed.
+void flush_report();
 
 /// For a finding in a runtime call.
 void report_on_host(const Finding& finding);

@@ -17,30 +17,41 @@ struct Effort {
   [[nodiscard]] std::uint64_t quick() const { return steps + 14 * turns; }
 };
 
-/// No launch of up to this many steps is sampled.
+/// A launch of up to this many steps is not sampled, unless the program has had dozens of them.
 inline constexpr std::uint64_t kSmallLaunch = 1'000'000;
 /// Races are no longer checked in a launch that has touched this many words: each takes 32 bytes.
 inline constexpr std::uint64_t kMostCheckedWords = 16'000'000;
+
+/// What it takes to set a launch up and report it.
+inline constexpr Effort kOverhead{0, 2000};
 
 /// Each launch may have a share of what the earlier ones have left.
 class Budget {
  public:
   [[nodiscard]] std::uint64_t for_a_whole_launch() const {
-    return std::max(kSmallLaunch, observed_left_ / 3);
+    if (observed_ > kObserved + 30 * kSmallLaunch) return kSmallLaunch / 20;
+    return std::max(kSmallLaunch, left_of(kObserved, observed_) / 3);
   }
   [[nodiscard]] std::uint64_t for_a_sample() const { return for_a_whole_launch() / 6; }
   /// For all the repeats of one launch.
   [[nodiscard]] std::uint64_t for_repeats() const { return for_a_whole_launch() / 3; }
-  [[nodiscard]] std::uint64_t for_values() const { return quick_left_ / 5 * 3; }
+  [[nodiscard]] std::uint64_t for_values() const { return left_of(kQuick, quick_) / 5 * 3; }
 
   void spend(Effort observed, Effort quick) {
-    observed_left_ -= std::min(observed_left_, observed.observed());
-    quick_left_ -= std::min(quick_left_, quick.quick());
+    observed_ += observed.observed();
+    quick_ += quick.quick();
   }
 
  private:
-  std::uint64_t observed_left_ = 54'000'000;
-  std::uint64_t quick_left_ = 2'000'000'000;
+  static constexpr std::uint64_t kObserved = 54'000'000;
+  static constexpr std::uint64_t kQuick = 2'000'000'000;
+
+  static std::uint64_t left_of(std::uint64_t all, std::uint64_t spent) {
+    return all - std::min(all, spent);
+  }
+
+  std::uint64_t observed_ = 0;
+  std::uint64_t quick_ = 0;
 };
 
 inline Budget budget;

@@ -33,7 +33,7 @@ void Series::counted(const Launch& launch) {
     lines_ = std::move(lines);
   }
   footprint_ = launch.footprint;
-  quick_cost_ = launch.coverage.quick_cost;
+  quick_cost_ = launch.coverage.quick_cost + kOverhead.quick();
   steps_ = launch.observed.observed();
   counted_steps_ += steps_;
   status_ = launch.error();

@@ -44,12 +44,16 @@ std::uint64_t Dispatcher::next_in_order() {
 }
 
 void Dispatcher::note_cost(Effort effort, bool observed) {
-  const auto take_in = [](double& average, std::uint64_t cost) {
-    average += (static_cast<double>(cost) - average) / (average == 0 ? 1 : 16);
-  };
   if (!observed) return;
-  take_in(steps_of_one_, effort.observed());
-  take_in(quick_cost_of_one_, effort.quick());
+  const auto steps = static_cast<double>(effort.observed());
+  steps_of_one_ += (steps - steps_of_one_) / (steps_of_one_ == 0 ? 1 : 16);
+  quick_cost_of_one_ += (static_cast<double>(effort.quick()) - quick_cost_of_one_) / ++costs_known_;
+}
+
+bool Dispatcher::can_run_the_rest() const {
+  const auto rest = static_cast<double>(clusters_ - started_);
+  return !launch_.footprint.reads_incomplete() &&
+         quick_cost_of_one_ * rest <= static_cast<double>(budget.for_values());
 }
 
 bool Dispatcher::is_too_large() const {
@@ -76,10 +80,13 @@ void Dispatcher::begin_sample() {
   }
   observed_at_most_ = launch_.observed.observed() + 8 * budget.for_a_sample();
 
-  const double others = quick_cost_of_one_ * static_cast<double>(left_ - to_count_.size());
-  const bool affordable = others <= static_cast<double>(budget.for_values());
-  const bool runs_all = !may_skip() || (affordable && !launch_.footprint.reads_incomplete());
-  mode_ = runs_all ? Mode::kSampleAmongAll : Mode::kSampleOnly;
+  // The sample goes first, since it tells what the rest would cost. But blocks that use flags may
+  // wait for each other, so they keep their order.
+  const std::vector<BlockRecord>& so_far = launch_.ledger.blocks;
+  const bool in_order =
+      std::any_of(so_far.begin(), so_far.end(), [](const auto& one) { return one.used_flags; });
+  mode_ = !may_skip() || (in_order && can_run_the_rest()) ? Mode::kAll : Mode::kSample;
+  costs_known_ = std::min(costs_known_, 1.0);
 }
 
 Assignment Dispatcher::assign(std::uint64_t number, bool counted) {
@@ -91,14 +98,22 @@ Assignment Dispatcher::assign(std::uint64_t number, bool counted) {
 
 std::optional<Assignment> Dispatcher::take_from_sample() {
   for (; next_pick_ < picks_.size(); ++next_pick_) {
-    const bool essential = next_pick_ < essentials_;
-    if (!essential && launch_.observed.observed() > observed_at_most_) break;
+    if (next_pick_ >= essentials_ && launch_.observed.observed() > observed_at_most_) break;
     const std::uint64_t number = picks_[next_pick_];
-    if (number == clusters_) continue;
-    ++next_pick_;
-    return assign(number, to_count_.count(number) != 0);
+    if (picks_run_.insert(number).second) return assign(number, to_count_.count(number) != 0);
   }
-  left_ = 0;
+  to_count_.clear();
+  return std::nullopt;
+}
+
+std::optional<Assignment> Dispatcher::take_in_order() {
+  while (left_ > 0) {
+    const std::uint64_t number = next_in_order();
+    if (picks_run_.count(number) != 0) continue;
+    const bool counted = to_count_.count(number) != 0;
+    if (counted) picks_run_.insert(number);
+    return assign(number, counted);
+  }
   return std::nullopt;
 }
 
@@ -109,22 +124,23 @@ std::optional<Assignment> Dispatcher::take() {
     if (first_is_long && launch_.polls == 0) return std::nullopt;
     if (is_too_large()) begin_sample();
   }
-  // The first blocks can be far cheaper than the rest.
-  if (mode_ == Mode::kSampleAmongAll && may_skip() &&
-      launch_.quick.quick() > 2 * budget.for_values()) {
-    mode_ = Mode::kSampleOnly;
-  }
-  if (mode_ == Mode::kSampleOnly) return take_from_sample();
-
-  const std::uint64_t number = next_in_order();
   if (mode_ == Mode::kExact) {
+    const std::uint64_t number = next_in_order();
     if (may_sample_) before_sample_.push_back(number);
     return assign(number, launch_.counting);
   }
-  const bool counted = to_count_.count(number) != 0;
-  if (counted)
-    std::replace(picks_.begin(), picks_.end(), number, clusters_);  // it has had its turn
-  return assign(number, counted);
+
+  const bool overspent = may_skip() && launch_.quick.quick() > 2 * budget.for_values();
+  if (overspent) mode_ = Mode::kSample;
+  if (mode_ == Mode::kSample) {
+    if (const std::optional<Assignment> next = take_from_sample()) return next;
+    if (overspent || !can_run_the_rest()) {
+      left_ = 0;
+      return std::nullopt;
+    }
+    mode_ = Mode::kAll;
+  }
+  return take_in_order();
 }
 
 void Dispatcher::close() {

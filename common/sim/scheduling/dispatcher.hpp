@@ -29,21 +29,23 @@ class Dispatcher {
   void note_cost(Effort effort, bool observed);
 
   /// Whether some are being left out, so that a block may be waiting for one of those.
-  [[nodiscard]] bool is_skipping() const { return mode_ == Mode::kSampleOnly; }
+  [[nodiscard]] bool is_skipping() const { return mode_ == Mode::kSample; }
   /// Call when the launch is over: fills in its coverage, and scales up its counts.
   void close();
 
  private:
   enum class Mode {
     kExact,
-    kSampleAmongAll,  ///< the others run too, unobserved, so that the values are right
-    kSampleOnly,
+    kSample,
+    kAll,  ///< those outside the sample run too, unobserved, so that the values are right
   };
 
   std::uint64_t next_in_order();
   [[nodiscard]] bool may_skip() const { return !launch_.request.shape.cooperative; }
   [[nodiscard]] bool is_too_large() const;
+  [[nodiscard]] bool can_run_the_rest() const;
   void begin_sample();
+  std::optional<Assignment> take_in_order();
   std::optional<Assignment> take_from_sample();
   Assignment assign(std::uint64_t number, bool counted);
 
@@ -56,9 +58,9 @@ class Dispatcher {
   bool may_sample_;
   Mode mode_ = Mode::kExact;
 
-  /// Moving averages of what one costs: as it was observed, and as it would if it were quick.
-  double steps_of_one_ = 0;
-  double quick_cost_of_one_ = 0;
+  double steps_of_one_ = 0;       ///< a moving average
+  double quick_cost_of_one_ = 0;  ///< the mean, were they not observed
+  double costs_known_ = 0;
   std::uint64_t started_ = 0;
   std::uint64_t counted_ = 0;
   std::vector<std::uint64_t> before_sample_;
@@ -67,6 +69,7 @@ class Dispatcher {
   std::size_t essentials_ = 0;
   std::size_t next_pick_ = 0;
   std::unordered_set<std::uint64_t> to_count_;
+  std::unordered_set<std::uint64_t> picks_run_;
   std::uint64_t observed_at_most_ = 0;
 };
 

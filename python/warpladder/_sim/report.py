@@ -173,7 +173,7 @@ def read_report(path: Path) -> Report:
     repeats: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for record in records:
         if "repeat" in record:
-            repeats[record["repeat"]][record.get("uncounted", "counted")] += 1
+            repeats[record["repeat"]][record.get("uncounted", "counted")] += record["times"]
     folded = {
         number
         for number, kinds in repeats.items()

@@ -37,6 +37,8 @@ def of_launches(launches: Sequence[Launch]) -> Iterator[str]:
             f"The counts of {names} are scaled up from a sample of blocks, and races were looked "
             "for only in those. --full runs and checks everything."
         )
+        if not any(one.coverage.incomplete for one in launches):
+            yield "The other blocks were run too, with bounds checks, so no value is missing."
     if names := _named(launches, lambda one: one.coverage.abandoned):
         yield (
             f"The blocks of {names} wait for each other, so the sample is only the first few, "
