@@ -58,7 +58,11 @@ std::string function_name(const std::string& declaration) {
     if (letter == '(' || letter == '<') --depth;
     if (letter == '(' && depth == 0) end = start - 1;
   }
-  return declaration.substr(start, end - start);
+  constexpr std::size_t kLongest = 48;
+  const std::string name = declaration.substr(start, end - start);
+  const std::size_t arguments = name.find('<');
+  const bool is_long = name.size() > kLongest && arguments != std::string::npos;
+  return is_long ? name.substr(0, arguments) + "<...>" : name;
 }
 
 std::string plain_name(const char* symbol) {

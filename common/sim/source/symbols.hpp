@@ -40,7 +40,8 @@ struct Symbol {
 /// The static variable that holds this address.
 std::optional<Symbol> symbol_at(std::uintptr_t address);
 
-/// A kernel's name and template arguments, with no scope. Empty if it has no symbol.
+/// A kernel's name, with no scope, and its template arguments if they are short. Empty if it has no
+/// symbol.
 std::string kernel_name(const void* kernel);
 
 }  // namespace warpladder_sim
