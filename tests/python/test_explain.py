@@ -109,7 +109,7 @@ def test_a_program_of_several_files_with_its_own_headers_and_macros(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    flags = ["-I", "my headers", "-Itoolkit", "-DWARPS=3", "--json"]
+    flags = ["-I", "my headers", "-Itoolkit", "-DWARPS=3", "-lm", "-lcublas", "--json"]
     result = explain(*list(files)[2:], *flags, "--", "input.cu", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "190 input.cu\n")
     assert json.loads(result.stdout)["totals"]["global_store_requests"] == 3
@@ -152,6 +152,7 @@ def test_host_code_that_runs_on_is_stopped():
         (["00", "-DN=1"], "for a program with its own main"),
         ([PROGRAMS / "counts.cu", "-I", "absent"], "-I absent: there is no such folder"),
         ([PROGRAMS / "counts.cu", "-D", "1 2"], "-D takes NAME or NAME=VALUE"),
+        (["00", "-lm"], "for a program with its own main"),
         ([PROGRAMS / "counts.cu", "absent.cpp"], "cannot read absent.cpp"),
         (["00", "--trace", "absent/trace.json"], "cannot write"),
         (["00", "--trace", "trace.json", "--block", 10**6], "no launch has a block 1000000"),

@@ -112,6 +112,12 @@ def test_repeats_are_counted_once_and_their_values_are_right():
     assert "uncoalesced" in document["largest_waste"]
 
 
+def test_a_repeat_that_finds_the_same_values_gets_the_same_result():
+    result = sampled("reset_between_repeats")
+    assert (result.status, result.findings) == (0, [])
+    assert (result.launches[0].repeats, result.launches[0].coverage.incomplete) == (500, False)
+
+
 def test_millions_of_repeats_are_one_entry():
     result = sampled("two_million_repeats")
     assert (result.status, [one.repeats for one in result.launches]) == (0, [2**21])

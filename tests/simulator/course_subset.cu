@@ -113,6 +113,24 @@ CASE(parameters_by_reference) {
   EXPECT(pair[0] == 5);
 }
 
+int copies_made = 0;
+struct Owner {
+  Owner() : data(zeros(64)) {}
+  Owner(const Owner& other) : data(other.data) { ++copies_made; }
+  Owner& operator=(const Owner&) = delete;
+  int* data;
+};
+__global__ void use_copy(Owner own) {
+  own.data += threadIdx.x;
+  *own.data = 1;
+}
+CASE(an_object_is_copied_once_and_on_the_host) {
+  const Owner owner;
+  use_copy<<<1, 64>>>(owner);
+  finish();
+  EXPECT(copies_made == 1 && owner.data[63] == 1);
+}
+
 __global__ void number(int* data) { data[threadIdx.x] = static_cast<int>(threadIdx.x); }
 CASE(each_kind_of_memory_has_its_own_calls) {
   int* pinned = nullptr;

@@ -151,6 +151,24 @@ CASE(small_repeats) {
   for (int repeat = 0; repeat < 12; ++repeat) raise_the_next<<<1, 32>>>(data);
 }
 
+__global__ void count_up(const int* data, unsigned count, int* total) {
+  int own = 0;
+  for (std::size_t at = place(); at < count; at += gridDim.x * blockDim.x) own += data[at] + 1;
+  atomicAdd(total, own);
+}
+/// To run every repeat would take more than the whole allowance.
+CASE(reset_between_repeats) {
+  int* data = on_device(4 * kMillion);
+  int* total = on_device(1);
+  cudaMemset(data, 0, 4 * kMillion * sizeof(int));
+  for (int repeat = 0; repeat < 500; ++repeat) {
+    if (repeat == 400) fill<<<1, 32>>>(data, 6, 1);
+    if (repeat != 300) cudaMemset(total, 0, sizeof(int));
+    count_up<<<256, 256>>>(data, 4 * kMillion, total);
+    EXPECT(first_of(total) == (repeat == 300 ? 8 : 4) * kMillion + (repeat < 400 ? 0 : 7));
+  }
+}
+
 CASE(two_million_repeats) {
   int* data = on_device(32);
   for (unsigned repeat = 0; repeat < 2 * kMillion; ++repeat) fill<<<1, 32>>>(data, 31, 5);

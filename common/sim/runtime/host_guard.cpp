@@ -13,6 +13,7 @@
 namespace warpladder_sim {
 namespace {
 
+int at_work = 0;  // how many DeviceAtWork there are
 volatile std::sig_atomic_t in_launch = 0;
 volatile std::sig_atomic_t end_requested = 0;
 
@@ -76,11 +77,11 @@ void guard_host() {
 }
 
 DeviceAtWork::DeviceAtWork() {
-  if (settings().counting) memory_map().hide_device_memory(false);
+  if (at_work++ == 0 && settings().counting) memory_map().hide_device_memory(false);
 }
 
 DeviceAtWork::~DeviceAtWork() {
-  if (settings().counting) memory_map().hide_device_memory(true);
+  if (--at_work == 0 && settings().counting) memory_map().hide_device_memory(true);
 }
 
 LaunchInProgress::LaunchInProgress() { in_launch = 1; }

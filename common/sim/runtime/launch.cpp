@@ -84,9 +84,13 @@ cudaError_t run_launch(const LaunchRequest& request) {
 
   Series& series = series_of(request);
   const Series::Plan plan = series.plan();
-  if (plan != Series::Plan::kLeaveOut) return run(named, &series, plan == Series::Plan::kCount);
-  fail_later(series.left_out());
-  return cudaSuccess;
+  if (plan == Series::Plan::kCount) return run(named, &series, true);
+  if (plan == Series::Plan::kLeaveOut) {
+    fail_later(series.left_out());
+    return cudaSuccess;
+  }
+  const DeviceAtWork at_work;
+  return series.recall() ? cudaSuccess : run(named, &series, false);
 }
 
 }  // namespace warpladder_sim

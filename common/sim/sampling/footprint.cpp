@@ -22,9 +22,6 @@ std::set<std::pair<std::uintptr_t, std::size_t>>& sound_sources() {
 
 const Region* region_at(std::uintptr_t address) { return memory_map().find(address, 1); }
 
-/// The host writes it with no call that would tell.
-bool is_open_to_host(const Region& region) { return region.name.empty() && !region.device_only(); }
-
 void mislead_host() {
   if (!std::exchange(misled, true)) report_misled_host();
 }
@@ -58,8 +55,9 @@ void Footprint::close(const LaunchRequest& request, bool whole) {
   }
   if (!whole || reads_incomplete()) spoil();
   for (const Entry& entry : entries_) {
-    const Region& region = *memory_map().heir(entry.identity);
-    if (entry.written || region.changed > launch_) region.changed = launch_;  // or it is new
+    const Region* region = memory_map().heir(entry.identity);
+    if (region == nullptr) continue;
+    if (entry.written || region->changed > launch_) region->changed = launch_;  // or it is new
   }
 }
 
@@ -105,9 +103,11 @@ void note_copy(const void* to, const void* from, std::size_t bytes) {
                   sources.lower_bound({target_address + bytes, 0}));
   }
   if (target == nullptr) return;
-  target->changed = ++now;
+  note_change(*target);
   if (!sound || bytes == target->bytes) target->incomplete = !sound;
 }
+
+void note_change(const Region& region) { region.changed = ++now; }
 
 bool host_is_misled() { return misled; }
 

@@ -32,12 +32,17 @@ class Footprint {
   /// Whether a repeat would only write the same values again.
   [[nodiscard]] bool is_settled() const;
 
- private:
   struct Entry {
     std::uintptr_t identity;
     bool written;
-  };
 
+    bool operator==(const Entry& other) const {
+      return identity == other.identity && written == other.written;
+    }
+  };
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
   void add(const Region& region, bool written);
 
   std::uint64_t launch_;
@@ -45,6 +50,12 @@ class Footprint {
   bool updates_ = false;  ///< it both reads and writes one region
 };
 
+/// The host writes it with no call that would tell.
+inline bool is_open_to_host(const Region& region) {
+  return region.name.empty() && !region.device_only();
+}
+
+void note_change(const Region& region);
 /// For a copy by the runtime; or for a fill, which has no `from`.
 void note_copy(const void* to, const void* from, std::size_t bytes);
 

@@ -20,6 +20,16 @@ Series::Plan Series::plan() const {
                                                              : Plan::kLeaveOut;
 }
 
+bool Series::recall() {
+  if (memo_ && memo_->apply()) {
+    budget.spend({}, kOverhead);
+    report_repeat(record_, Repeat::kUncounted, nullptr);
+    return true;
+  }
+  if (footprint_) memo_ = Memo::begin(*footprint_);
+  return false;
+}
+
 void Series::counted(const Launch& launch) {
   std::map<Location, Tallies> lines = launch.counts.by_line();
   const bool same = footprint_ && lines == lines_ && launch.error() == status_ &&
@@ -41,6 +51,7 @@ void Series::counted(const Launch& launch) {
 }
 
 void Series::computed(const Launch& launch) {
+  if (memo_ && (launch.stopped() || !memo_->finish(launch.footprint))) memo_.reset();
   footprint_ = launch.footprint;
   status_ = launch.error();
   report_repeat(record_, Repeat::kUncounted, &launch);

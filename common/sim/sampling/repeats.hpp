@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 
+#include "sampling/memo.hpp"
 #include "scheduling/launch.hpp"
 
 namespace warpladder_sim {
@@ -19,6 +20,9 @@ class Series {
   /// What to do about the next.
   [[nodiscard]] Plan plan() const;
 
+  /// Before it is run for its values. True if it need not be, because they are known and in place.
+  bool recall();
+
   /// Each reports the launch, as a repeat where it is one.
   void counted(const Launch& launch);
   void computed(const Launch& launch);
@@ -29,6 +33,7 @@ class Series {
   std::uint64_t record_ = 0;  ///< of the last one that was reported in full
   std::map<Location, Tallies> lines_;
   std::optional<Footprint> footprint_;
+  std::optional<Memo> memo_;
   std::uint64_t steps_ = 0;  ///< of the last that was counted
   std::uint64_t quick_cost_ = 0;
   std::uint64_t counted_steps_ = 0;

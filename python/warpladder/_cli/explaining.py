@@ -52,6 +52,9 @@ def explain(
     defines: Annotated[
         list[str] | None, typer.Option("-D", metavar="NAME[=VALUE]", help="Define a macro.")
     ] = None,
+    libraries: Annotated[
+        list[str] | None, typer.Option("-l", metavar="NAME", help="Link a library of the host's.")
+    ] = None,
     full: Annotated[
         bool, typer.Option("--full", help="Run every block and repeat, however long it takes.")
     ] = False,
@@ -104,7 +107,14 @@ def explain(
     before_dashes = following[: max(0, len(following) - context.meta[_AFTER_DASHES])]
     sources = list(takewhile(explain.is_source, before_dashes))
     request = explain.Request(
-        target, sources, following[len(sources) :], includes or (), defines or (), stage, full
+        target,
+        more_sources=sources,
+        arguments=following[len(sources) :],
+        includes=includes or (),
+        defines=defines or (),
+        libraries=libraries or (),
+        exercise=stage,
+        full=full,
     )
     raise typer.Exit(
         explain.explain(request, settings, as_json=as_json, block=block, trace=trace, html=html)

@@ -15,6 +15,7 @@ from warpladder._system import cmake, machine
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import LIBRARY
 
+_TOOLKIT_LIBRARY = re.compile(r"cu(?:da|blas|rand|fft|sparse|solver|dnn)|nvToolsExt")
 _DEVICE_CODE = re.compile(rb"__global__|__device__|<<<")
 
 
@@ -26,6 +27,7 @@ class Recipe:
     includes: Sequence[Path] = ()
     defines: Sequence[str] = ()
     """Each is NAME or NAME=VALUE."""
+    libraries: Sequence[str] = ()
 
     def flags(self) -> list[str]:
         # A Makefile often names the toolkit's own folder, which would hide the simulator's headers.
@@ -34,6 +36,9 @@ class Recipe:
             *(f"-I{folder.absolute()}" for folder in (*folders, LIBRARY)),
             *(f"-D{define}" for define in self.defines),
         ]
+
+    def link_flags(self) -> list[str]:
+        return [f"-l{name}" for name in self.libraries if not _TOOLKIT_LIBRARY.match(name)]
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Toolchain:
         with ThreadPoolExecutor(machine.cores()) as pool:
             architectures = list(pool.map(compile_one, sources, objects))
         linked = subprocess.run(
-            [self.linker, *objects, *self.link_arguments, "-o", program],
+            [self.linker, *objects, *recipe.link_flags(), *self.link_arguments, "-o", program],
             capture_output=True,
             encoding="utf-8",
             errors="replace",
@@ -112,7 +117,10 @@ def _link_failure(sources: Sequence[Path], diagnostics: str) -> str:
     if "main" in missing:
         return f"{name} has no main(); the simulator runs whole programs, so name all their files"
     if missing:
-        return f"{name} uses {', '.join(missing)} without defining it; name all the program's files"
+        return (
+            f"{name} uses {', '.join(missing)} without defining it; name all the program's files, "
+            "and its libraries with -l"
+        )
     if twice := dict.fromkeys(re.findall(r"multiple definition of `(.*?)'", diagnostics)):
         return f"more than one of the files defines {', '.join(twice)}; name those of one program"
     return f"{name} does not link:\n{diagnostics}"

@@ -73,25 +73,36 @@ struct Launcher {
   }
 };
 
-/// For a parameter that is a reference, a GPU is given only the address.
+/// Each thread gets an object's bytes, and runs neither its copy constructor nor its destructor.
+/// This has a copy constructor too, so a function takes it in the same way: by its address.
 template <typename T>
-struct Reference {
-  T* address;
+struct Bytes {
+  explicit Bytes(const T& object) {
+    __builtin_memcpy(bytes, __builtin_addressof(object), sizeof(T));
+  }
+  Bytes(const Bytes& other) { __builtin_memcpy(bytes, other.bytes, sizeof(T)); }
 
-  operator T&() const { return *address; }
+  alignas(T) char bytes[sizeof(T)];
 };
 
+/// What a GPU is given for a parameter. For a reference that is only the address.
 template <typename Parameter>
-using Held = std::conditional_t<std::is_lvalue_reference_v<Parameter>,
-                                Reference<std::remove_reference_t<Parameter>>, Parameter&>;
-
-template <typename Parameter>
-Held<Parameter> hold(Parameter& argument) {
-  if constexpr (std::is_lvalue_reference_v<Parameter>) {
-    return {__builtin_addressof(argument)};
-  } else {
+auto as_given(Parameter& argument) {
+  if constexpr (std::is_reference_v<Parameter>) {
+    return __builtin_addressof(argument);
+  } else if constexpr (std::is_trivially_copy_constructible_v<Parameter>) {
     return argument;
+  } else {
+    return Bytes<Parameter>(argument);
   }
+}
+
+template <typename... Given>
+cudaError_t run_given(const LaunchRequest& request, Given... given) {
+  const auto kernel = reinterpret_cast<void (*)(Given...)>(const_cast<void*>(request.kernel));
+  const auto call = [kernel](auto&... own)
+                        __attribute__((no_sanitize("thread"))) { kernel(own...); };
+  return run_with(request, call, given...);
 }
 
 /// Where the parameters are known, arguments convert on the host as in any call: NULL, braces.
@@ -100,7 +111,7 @@ struct ExactLauncher : Launcher<Call, sizeof...(Parameters)> {
   using Launcher<Call, sizeof...(Parameters)>::operator();
 
   void operator()(Parameters... arguments) const {
-    run_with(this->request, this->call, hold<Parameters>(arguments)...);
+    run_given(this->request, as_given<Parameters>(arguments)...);
   }
 };
 

@@ -77,13 +77,11 @@ struct LaunchCall {
     return run(shape, kernel, *static_cast<Parameters*>(arguments[Index])...);
   }
 
-  template <typename... Parameters, typename... Arguments>
-  cudaError_t run(Shape shape, void (*kernel)(Parameters...), Arguments&&... arguments) const {
-    const auto call = [kernel](auto&... given)
-                          __attribute__((no_sanitize("thread"))) { kernel(given...); };
-    return run_with<decltype(call), Parameters...>(
-        {name, "", file, line, shape, reinterpret_cast<const void*>(kernel)}, call,
-        std::forward<Arguments>(arguments)...);
+  template <typename... Parameters>
+  cudaError_t run(Shape shape, void (*kernel)(Parameters...),
+                  typename std::enable_if<true, Parameters>::type... arguments) const {
+    return run_given({name, "", file, line, shape, reinterpret_cast<const void*>(kernel)},
+                     as_given<Parameters>(arguments)...);
   }
 };
 

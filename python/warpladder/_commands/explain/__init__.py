@@ -30,6 +30,7 @@ class Request:
     arguments: Sequence[str] = ()
     includes: Sequence[Path] = ()
     defines: Sequence[str] = ()
+    libraries: Sequence[str] = ()
     exercise: str | None = None
     full: bool = False
 
@@ -46,7 +47,7 @@ def _recipe(first: Path, request: Request) -> Recipe:
         if not _DEFINE.fullmatch(define):
             raise UnusableError(f"-D takes NAME or NAME=VALUE, not {define!r}")
     sources = dict.fromkeys([first, *map(subject.source_file, request.more_sources)])
-    return Recipe(list(sources), request.includes, request.defines)
+    return Recipe(list(sources), request.includes, request.defines, request.libraries)
 
 
 def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explanation:
@@ -61,8 +62,8 @@ def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explan
         if stage is None:
             settings = replace(settings, sampling=not request.full)
             return subject.run_program(_recipe(found, request), request.arguments, settings, output)
-    if request.includes or request.defines:
-        raise UnusableError("-I and -D are for a program with its own main()")
+    if request.includes or request.defines or request.libraries:
+        raise UnusableError("-I, -D and -l are for a program with its own main()")
     if isinstance(found, Stage):
         if following or request.exercise:
             raise UnusableError(
