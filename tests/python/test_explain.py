@@ -115,6 +115,18 @@ def test_a_program_of_several_files_with_its_own_headers_and_macros(tmp_path):
     assert json.loads(result.stdout)["totals"]["global_store_requests"] == 3
 
 
+def test_a_helper_header_is_found_through_cpath(tmp_path, monkeypatch):
+    (tmp_path / "helpers").mkdir()
+    (tmp_path / "helpers" / "helper_own.h").write_text("inline __device__ int one() { return 1; }")
+    kernel = '__global__ void say() { printf("%d", one()); }'
+    (tmp_path / "main.cu").write_text(
+        f"#include <helper_own.h>\n{kernel}\nint main() {{ say<<<1, 2>>>(); }}"
+    )
+    monkeypatch.setenv("CPATH", str(tmp_path / "helpers"))
+    result = explain(tmp_path / "main.cu", "--json")
+    assert (result.returncode, result.stderr) == (0, "11")
+
+
 def test_a_launch_through_a_pointer_has_its_kernels_name_and_rereading_is_named():
     result = explain(PROGRAMS / "course_subset.cu", "product_through_a_table", "--json")
     document = json.loads(result.stdout)

@@ -6,7 +6,7 @@ import pytest
 
 from warpladder._system.paths import PACKAGE
 
-GROUPS = ["_system", "_catalog", "_sim", "_results", "_bench", "_views", "_commands"]
+GROUPS = ["_system", "_catalog", "_sim", "_results", "_bench", "_views", "_commands", "_cli"]
 
 
 def test_every_package_is_a_group():

@@ -34,7 +34,9 @@ def translate(tokens: list[Token]) -> str:
             _rewrite_cluster_size(tokens, texts, index)
         elif token.text == "__noinline__":
             texts[index] = ""  # not a macro, because the standard library uses the name
-    return "".join(token.gap + text for token, text in zip(tokens, texts, strict=True))
+    # A header that is found through CPATH counts as the system's, and may hold device functions.
+    gaps = (token.gap.replace("__device__ ", "") for token in tokens)
+    return "".join(gap + text for gap, text in zip(gaps, texts, strict=True))
 
 
 def _as_written(tokens: list[Token]) -> str:

@@ -84,9 +84,8 @@ def _show_counts(title: str, columns: dict[str, Sequence[Launch]], console: Cons
     headings = [Column(Text(printable(name)), justify="right", overflow="fold") for name in columns]
     table = plain_table(title, [Column("count", no_wrap=True), *headings])
     if any(one.repeats > 1 for launches in columns.values() for one in launches):
-        made = (sum(one.repeats for one in launches) for launches in columns.values())
-        table.add_row("launches made", *(f"{times:,}" for times in made))
-        table.add_row("launches counted below", *(f"{len(one):,}" for one in columns.values()))
+        repeats = (sum(one.repeats - 1 for one in launches) for launches in columns.values())
+        table.add_row("repeats, not counted again", *(f"{times:,}" for times in repeats))
     if any(one.coverage.sampled for launches in columns.values() for one in launches):
         table.add_row("blocks counted", *map(_blocks_counted, columns.values()))
     for key, label in _LABELS.items():
