@@ -3,6 +3,7 @@ import subprocess
 import pytest
 
 from simulated import case_names, run_case, toolchain
+from warpladder._sim.program import Recipe
 from warpladder._sim.report import totals
 from warpladder._system.errors import UnusableError
 
@@ -48,6 +49,26 @@ def test_a_construct_outside_the_subset_is_named(tmp_path, text, line, construct
         toolchain().build(source, tmp_path)
     assert f"outside.cu:{line}: " in str(refusal.value)
     assert construct in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["main.cu", "main.cpp"])
+def test_a_call_into_an_installed_toolkit_is_named_too(tmp_path, monkeypatch, name):
+    for folder in ("toolkit", "helpers"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "toolkit" / "cuda_runtime.h").touch()
+    (tmp_path / "toolkit" / "cufft.h").write_text("int cufftDestroy(int);\n")
+    (tmp_path / "helpers" / "cuda_helpers.h").write_text("inline int seven() { return 7; }\n")
+    monkeypatch.setenv("CPATH", f"{tmp_path}/toolkit:{tmp_path}/helpers")
+    main, other = tmp_path / name, tmp_path / "other.cu"
+    other.write_text("__global__ void kernel() {}\n")
+    headers = "#include <cufft.h>\n#include <cuda_helpers.h>\n"
+
+    main.write_text(f"{headers}int main() {{ return cufftDestroy(0); }}\n")
+    with pytest.raises(UnusableError, match=f"{name}:3: `cufftDestroy` is outside"):
+        toolchain().build_all(Recipe([main, other]), tmp_path)
+
+    main.write_text(f"{headers}int main() {{ return seven(); }}\n")
+    assert subprocess.call(toolchain().build_all(Recipe([main, other]), tmp_path).program) == 7
 
 
 def test_ptx_for_newer_gpus_gives_way_to_the_plain_code_beside_it(tmp_path):

@@ -78,6 +78,7 @@ def _to_module(clang: Clang, source: Path, flags: Sequence[str], cache: Path | N
     expanded = clang.run([*_LANGUAGE, *_PREPROCESS, *headers, *flags, str(source.absolute())])
     if expanded.returncode != 0:
         raise refusal(subset.toolkit_headers(expanded.stdout, expanded.stderr), [], expanded.stderr)
+    subset.refuse_installed_headers(expanded.stdout)
 
     tokens = tokenize(with_plain_paths(expanded.stdout))
     subset.refuse_assembly(tokens)
@@ -138,10 +139,11 @@ def compile_for_host(clang: Clang, source: Path, output: Path, flags: Sequence[s
     headers = ["-isystem", str(subset.SIMULATOR_HEADERS), *flags, str(source.absolute())]
     plain = ["-O2", "-fno-sanitize=thread", "-fno-optimize-sibling-calls", "-fno-caret-diagnostics"]
     debug = ["-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=/"]
+    expanded = clang.run([*language, "-E", *headers]).stdout
+    subset.refuse_installed_headers(expanded)
     result = clang.run([*language, *plain, *debug, *headers, "-c", "-o", str(output)])
     if result.returncode == 0:
         return
-    expanded = clang.run([*language, "-E", *headers]).stdout
     named = subset.missing_names(tokenize(with_plain_paths(expanded)), result.stderr)
     raise _refusal(source, subset.toolkit_headers(expanded, result.stderr), named, result.stderr)
 

@@ -86,8 +86,14 @@ def refuse_assembly(tokens: list[Token]) -> None:
             raise UnusableError(_refusal(token.place, f"inline PTX (`{token.text}`)"))
 
 
+def _came_from_toolkit(header: str, expanded: str) -> bool:
+    """A name such as cuda_utils.h may be a user's, found through CPATH. Its folder tells."""
+    folders = set(re.findall(rf'^# \d+ "(.*)/{re.escape(header)}"', expanded, re.MULTILINE))
+    return any("/" in header or Path(folder, "cuda_runtime.h").is_file() for folder in folders)
+
+
 def toolkit_headers(expanded: str, diagnostics: str) -> dict[str, str]:
-    """For a file that failed: where it asks for each header of the toolkit, installed or not."""
+    """Where a file asks for each header of the toolkit, installed or not."""
     places: dict[str, str] = {}
     own = users_files(expanded)
     for path in filter(Path.is_file, own):
@@ -98,9 +104,15 @@ def toolkit_headers(expanded: str, diagnostics: str) -> dict[str, str]:
                 continue
             if any(file.match(found[1]) for file in own) or f"{STAND_INS}/{found[1]}" in expanded:
                 continue
-            if f"'{found[1]}'" in diagnostics or f'/{found[1]}"' in expanded:
+            if f"'{found[1]}'" in diagnostics or _came_from_toolkit(found[1], expanded):
                 places.setdefault(found[1], f"{path}:{number}")
     return places
+
+
+def refuse_installed_headers(expanded: str) -> None:
+    """One from a toolkit on the system's include path may compile, but has nothing to link with."""
+    if places := toolkit_headers(expanded, ""):
+        raise ToolkitHeaderError(places)
 
 
 def missing_names(tokens: list[Token], diagnostics: str) -> list[str]:
