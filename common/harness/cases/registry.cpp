@@ -81,6 +81,15 @@ bool add_variant(Variant variant) {
   return true;
 }
 
+bool add_variant(const char* problem, const std::string& name, const std::string& type,
+                 Trial* (*make)(const Workload&), Execution execution, std::size_t cap,
+                 const std::string& cap_reason) {
+  const auto prepare = [make](const Workload& workload) {
+    return std::unique_ptr<Trial>(make(workload));
+  };
+  return add_variant({problem, name, type, prepare, execution, cap, cap_reason});
+}
+
 const std::map<std::string, Suites>& problems() { return registry().problems; }
 
 std::vector<Variant> variants() {

@@ -66,6 +66,17 @@ struct Case {
 bool add_problem(const std::string& name, Suites suites);
 bool add_variant(Variant variant);
 
+/// The caller owns the result. With a closure and a smart pointer of its own for each trial, a
+/// stage's file would spend more time compiling those than its kernel.
+template <typename SomeTrial, typename... Arguments>
+Trial* new_trial(Arguments... arguments) {
+  return new SomeTrial(arguments...);
+}
+
+bool add_variant(const char* problem, const std::string& name, const std::string& type,
+                 Trial* (*make)(const Workload&), Execution execution, std::size_t cap,
+                 const std::string& cap_reason);
+
 /// By name.
 const std::map<std::string, Suites>& problems();
 

@@ -1,5 +1,8 @@
+// Builds an input, or shares the last one if it is the same. There is one slot for all problems,
+// so a card never has to hold two.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <typeinfo>
@@ -8,29 +11,29 @@
 
 namespace ladder {
 
-struct LastInput {
-  std::string key;
-  std::shared_ptr<const void> input;
-};
+using SharedInput = std::shared_ptr<const void>;
 
-inline LastInput& last_input_slot() {
-  static LastInput last;
-  return last;
-}
+/// `kind` tells apart inputs of one type and workload.
+SharedInput last_input(const std::type_info& type, const std::string& kind,
+                       const Workload& workload, const std::function<SharedInput()>& build);
 
-/// Builds an input, or shares the last one if it is the same. There is one slot for all problems,
-/// so a card never has to hold two. `kind` tells apart inputs of one type and workload.
 template <typename Input, typename Build>
 std::shared_ptr<const Input> last_input(const std::string& kind, const Workload& workload,
                                         Build build) {
-  const std::string key = typeid(Input).name() + (" " + kind + " " + workload.name());
-  LastInput& last = last_input_slot();
-  if (workload.values || last.key != key) {
-    last = {};
-    last.input = std::make_shared<const Input>(build());
-    if (!workload.values) last.key = key;
-  }
-  return std::static_pointer_cast<const Input>(last.input);
+  return std::static_pointer_cast<const Input>(last_input(
+      typeid(Input), kind, workload, [&] { return std::make_shared<const Input>(build()); }));
+}
+
+SharedInput last_input(const std::type_info& type, const Workload& workload,
+                       const void* (*make)(const Workload&), void (*destroy)(const void*));
+
+/// For an input that is made from its workload alone. Each stage's file compiles this one, so it
+/// uses no standard template.
+template <typename Input>
+SharedInput last_input_of(const Workload& workload) {
+  return last_input(
+      typeid(Input), workload, [](const Workload& of) -> const void* { return new Input(of); },
+      [](const void* input) { delete static_cast<const Input*>(input); });
 }
 
 }  // namespace ladder

@@ -56,10 +56,7 @@ class MatchingJobTrial final : public MatchingTrial {
 template <typename SomeTrial>
 bool add_matching_variant(const std::string& name, Execution execution, std::size_t cap = kNoCap,
                           const std::string& cap_reason = {}) {
-  const auto prepare = [](const Workload& workload) -> std::unique_ptr<Trial> {
-    return std::make_unique<SomeTrial>(workload);
-  };
-  return add_variant({"matching", name, "i32", prepare, execution, cap, cap_reason});
+  return add_variant("matching", name, "i32", new_trial<SomeTrial>, execution, cap, cap_reason);
 }
 
 }  // namespace ladder

@@ -10,21 +10,20 @@ class SelectTrial : public Trial {
  public:
   using Input = SelectInput;
 
-  explicit SelectTrial(const Workload& workload)
-      : input_(last_input<Input>("", workload, [&] { return Input(workload); })) {}
+  explicit SelectTrial(const Workload& workload) : input_(last_input_of<Input>(workload)) {}
 
-  void poison(cudaStream_t stream) override { ladder::poison(output(), input_->count(), stream); }
+  void poison(cudaStream_t stream) override { ladder::poison(output(), input().count(), stream); }
   [[nodiscard]] std::size_t bytes() const final {
-    return (input_->count() + input_->kept()) * sizeof(float);
+    return (input().count() + input().kept()) * sizeof(float);
   }
 
  protected:
-  [[nodiscard]] const Input& input() const { return *input_; }
+  [[nodiscard]] const Input& input() const { return *static_cast<const Input*>(input_.get()); }
   [[nodiscard]] float* output() const { return output_.get(); }
 
  private:
-  std::shared_ptr<const Input> input_;
-  DeviceMemory<float> output_ = allocate<float>(input_->count());
+  SharedInput input_;
+  DeviceMemory<float> output_ = allocate<float>(input().count());
 };
 
 /// Runs a stage's `launch`, or a peer in the same form.

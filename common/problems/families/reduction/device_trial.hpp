@@ -19,20 +19,19 @@ class InputTrial : public Trial {
  public:
   using Input = ProblemInput;
 
-  explicit InputTrial(const Workload& workload)
-      : input_(last_input<Input>("", workload, [&] { return Input(workload); })) {}
+  explicit InputTrial(const Workload& workload) : input_(last_input_of<Input>(workload)) {}
 
   [[nodiscard]] std::size_t bytes() const final {
     std::size_t total = 0;
-    for (const Region& region : input_->must_read) total += region.bytes;
+    for (const Region& region : input().must_read) total += region.bytes;
     return total;
   }
 
  protected:
-  [[nodiscard]] const Input& input() const { return *input_; }
+  [[nodiscard]] const Input& input() const { return *static_cast<const Input*>(input_.get()); }
 
  private:
-  std::shared_ptr<const Input> input_;
+  SharedInput input_;
 };
 
 template <typename Input>
@@ -54,20 +53,20 @@ class DeviceTrial<Input, Launch> final : public InputTrial<Input> {
   using InputTrial<Input>::InputTrial;
 
   void poison(cudaStream_t stream) override {
-    ladder::poison(result_.get(), result_count(), stream);
+    ladder::poison(result(), result_count(), stream);
     scratch_.poison(stream);
   }
 
   void launch(cudaStream_t stream) override {
     scratch_.rewind();
-    Launch(this->input().job(result_.get(), scratch_, stream));
+    Launch(this->input().job(result(), scratch_, stream));
   }
 
   Verdict judge() override {
     if constexpr (kHasArrayResult<Input>) {
-      return this->input().judge(result_.get());
+      return this->input().judge(result());
     } else {
-      return this->input().judge(download(result_.get()));
+      return this->input().judge(download(result()));
     }
   }
 
@@ -83,7 +82,9 @@ class DeviceTrial<Input, Launch> final : public InputTrial<Input> {
   }
 
   using Result = typename Job::Output;
-  DeviceMemory<Result> result_ = allocate<Result>(result_count());
+  [[nodiscard]] Result* result() const { return reinterpret_cast<Result*>(result_.get()); }
+
+  DeviceMemory<std::byte> result_ = allocate<std::byte>(result_count() * sizeof(Result));
   Scratch scratch_;
 };
 
@@ -91,16 +92,9 @@ class DeviceTrial<Input, Launch> final : public InputTrial<Input> {
 template <typename... Trials>
 bool add_trials(const std::string& name, Execution execution = Execution::kEnqueued,
                 std::size_t cap = kNoCap, const std::string& cap_reason = {}) {
-  const auto add = [&](auto* tag) {
-    using One = std::remove_pointer_t<decltype(tag)>;
-    using Input = typename One::Input;
-    const auto prepare = [](const Workload& workload) -> std::unique_ptr<Trial> {
-      return std::make_unique<One>(workload);
-    };
-    const std::string type = type_name<typename Input::Element>();
-    return add_variant({Input::kProblem, name, type, prepare, execution, cap, cap_reason});
-  };
-  return (add(static_cast<Trials*>(nullptr)) && ...);
+  return (add_variant(Trials::Input::kProblem, name, type_name<typename Trials::Input::Element>(),
+                      new_trial<Trials>, execution, cap, cap_reason) &&
+          ...);
 }
 
 template <typename... Trials>

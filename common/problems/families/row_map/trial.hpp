@@ -57,17 +57,16 @@ class RowJobTrial final : public RowMapTrial<T> {
   Scratch scratch_;
 };
 
+bool add_row_variant(const RowMap& problem, const std::string& name, const std::string& type,
+                     Trial* (*make)(const RowMap&, const Workload&), std::size_t cap,
+                     const std::string& reason);
+
 /// A cap limits the length of one row: that is what makes a stage slow.
 template <typename SomeTrial>
 bool add_row_variant(const RowMap& problem, const std::string& name, std::size_t cap = kNoCap,
                      const std::string& reason = {}) {
-  const auto prepare = [&problem, cap, reason](const Workload& workload) -> std::unique_ptr<Trial> {
-    if (workload.matrix && workload.matrix->columns > cap) {
-      throw PastItsCap("capped at rows of " + std::to_string(cap) + " elements: " + reason);
-    }
-    return std::make_unique<SomeTrial>(problem, workload);
-  };
-  return add_variant({problem.name, name, type_name<typename SomeTrial::Element>(), prepare});
+  return add_row_variant(problem, name, type_name<typename SomeTrial::Element>(),
+                         new_trial<SomeTrial>, cap, reason);
 }
 
 }  // namespace ladder

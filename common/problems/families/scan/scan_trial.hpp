@@ -60,9 +60,12 @@ class ScanJobTrial<Launch> final : public ScanTrial<T, Sum> {
   [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.bytes(); }
 
  private:
-  [[nodiscard]] Sum* output() const { return memory_.get() + this->input().offset; }
+  [[nodiscard]] Sum* output() const {
+    return reinterpret_cast<Sum*>(memory_.get()) + this->input().offset;
+  }
 
-  DeviceMemory<Sum> memory_ = allocate<Sum>(this->input().offset + this->input().count);
+  DeviceMemory<std::byte> memory_ =
+      allocate<std::byte>((this->input().offset + this->input().count) * sizeof(Sum));
   Scratch scratch_;
   InputTexture texture_{this->input().memory.get(), this->input().offset, this->input().count};
 };
@@ -73,20 +76,15 @@ struct LineCap {
   std::string reason = {};
 };
 
+bool add_scan_variant(const ScanProblem& problem, const std::string& name, const std::string& type,
+                      Trial* (*make)(const Workload&, ScanRule), const LineCap& cap,
+                      Execution execution);
+
 template <typename TrialType>
 bool add_scan_variant(const ScanProblem& problem, const std::string& name, const LineCap& cap = {},
                       Execution execution = Execution::kEnqueued) {
-  const auto prepare = [rule = problem.rule,
-                        cap](const Workload& workload) -> std::unique_ptr<Trial> {
-    const Matrix matrix = matrix_of(workload);
-    if ((rule.down_columns ? matrix.rows : matrix.columns) > cap.length) {
-      throw DoesNotFit("capped at running sums of " + std::to_string(cap.length) +
-                       " elements: " + cap.reason);
-    }
-    return std::make_unique<TrialType>(workload, rule);
-  };
-  return add_variant(
-      {problem.name, name, type_name<typename TrialType::Element>(), prepare, execution});
+  return add_scan_variant(problem, name, type_name<typename TrialType::Element>(),
+                          new_trial<TrialType>, cap, execution);
 }
 
 }  // namespace ladder
