@@ -130,6 +130,24 @@ TEST(Softmax, WorksInDoubleOnDoubles) {
   }
 }
 
+// Doubles have the widest summaries, which a cluster passes in several pieces.
+TEST(Norms, WorkInDoubleAcrossACluster) {
+  for (const std::size_t columns : {9001, 16'384}) {
+    const std::vector<double> row =
+        made(columns, [](std::size_t at) { return at == 0 ? 1.0 : 0.0; });
+    const auto count = static_cast<double>(columns);
+    const OffsetArray input(row, 0);
+    const OffsetArray output(row, 0);
+    const warpladder::NormOptions<double> exact{nullptr, nullptr, 0};
+    check(warpladder::layer_norm(input.data(), {1, columns}, output.data(), exact));
+    EXPECT_NEAR(output.values().back(), -1 / std::sqrt(count - 1), 1e-13);
+    check(warpladder::rms_norm(input.data(), {1, columns}, output.data(), exact));
+    EXPECT_NEAR(output.values().front(), std::sqrt(count), 1e-11);
+    check(warpladder::softmax(input.data(), {1, columns}, output.data()));
+    EXPECT_NEAR(output.values().back(), 1 / (count - 1 + std::exp(1.0)), 1e-16);
+  }
+}
+
 TEST(RmsNorm, TakesItsEpsilonWeightAndBias) {
   const DeviceArray<float> values({2, -2, 2, -2});
   const DeviceArray<float> weight({1, 2, 3, 4});

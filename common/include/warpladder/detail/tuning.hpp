@@ -190,7 +190,7 @@ struct Matching {
   static constexpr std::size_t kMostRoundsAhead = 128;
 };
 
-// The last three, and the scan of pairs, were timed on an H200.
+// Select, the histogram, short rows and the scan of pairs were timed on an H200.
 
 struct Normalise {
   /// For each thread: half of its 64 registers.
@@ -205,10 +205,11 @@ struct Normalise {
   /// With more, the norms spill.
   static constexpr unsigned kBlocksOfShortRows = 5;
   static constexpr unsigned kMostWarps = 32;
-  /// A cluster's barriers cost more than a few idle warps.
+  /// Up to here, a cluster gains under 1%.
   static constexpr unsigned kWarpsWithNoCluster = 16;
-  /// How far ahead a row asks L2 for a later one.
-  static constexpr std::size_t kLeadBytes = 4 << 20;
+  /// How far ahead a row asks L2 for a later one. Too far, and L2 drops it before it is read.
+  static constexpr std::size_t kLeadBytes = 2 << 20;
+  static constexpr std::size_t kLeadBytesOfShiftedRows = 6 << 20;
   /// The largest cluster that every GPU with clusters has.
   static constexpr unsigned kMostBlocks = 8;
   /// Of a row that no cluster holds. Each warp that writes combines this many summaries.

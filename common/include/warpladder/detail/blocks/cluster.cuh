@@ -4,30 +4,65 @@
 
 #include <cuda_runtime.h>
 
+#include <cstdint>
+#include <warpladder/detail/blocks/delivery.cuh>
 #include <warpladder/detail/blocks/shuffle.cuh>
 
 namespace warpladder::detail {
 
+/// A value from each warp of a cluster. Every block has a copy in its shared memory.
+template <typename Value, unsigned MostWarps>
+struct ClusterValues {
+  Value of_warps[MostWarps];
+  std::uint64_t counter;
+};
+
+struct PlaceInGrid {
+  unsigned cluster;
+  unsigned rank;  ///< of the block in its cluster
+};
+
 /// Every thread calls this first. It lets `tell_cluster` know that all the blocks have started.
-__device__ inline void join_cluster([[maybe_unused]] unsigned blocks) {
+template <typename Values>
+__device__ PlaceInGrid join_cluster([[maybe_unused]] unsigned blocks,
+                                    [[maybe_unused]] Values& values) {
 #if __CUDA_ARCH__ >= 900
-  if (blocks > 1) __cluster_barrier_arrive_relaxed();
+  if (blocks > 1) {
+#ifdef WARPLADDER_DETAIL_HAS_DELIVERY
+    const unsigned warps = blocks * (blockDim.x / kWarpSize);
+    if (threadIdx.x == 0) expect_delivery(&values.counter, warps * sizeof(values.of_warps[0]));
+    __syncwarp();
+#endif
+    __cluster_barrier_arrive_relaxed();
+  }
+  return {__clusterIdx().x, __clusterRelativeBlockRank()};
+#else
+  return {blockIdx.x, 0};
 #endif
 }
 
-/// Each warp puts a value that all its lanes have at `slot`, in the shared memory of every block of
-/// its cluster, and waits for all the others. A block may end at any time after this, because none
-/// reads another's memory.
-template <typename Value>
-__device__ void tell_cluster([[maybe_unused]] unsigned blocks, Value* slot, const Value& value) {
+/// Each warp puts a value that all its lanes have into every block's copy, and waits for all the
+/// others. A block may end at any time after this, because none reads another's memory.
+template <typename Value, unsigned MostWarps>
+__device__ void tell_cluster([[maybe_unused]] unsigned blocks,
+                             ClusterValues<Value, MostWarps>& values, unsigned warp,
+                             const Value& value) {
+  Value* const slot = &values.of_warps[warp];
 #if __CUDA_ARCH__ >= 900
   if (blocks > 1) {
     __cluster_barrier_wait();
+#ifdef WARPLADDER_DETAIL_HAS_DELIVERY
+    if (lane_number() < blocks) deliver(lane_number(), slot, &values.counter, value);
+    await_delivery(&values.counter);
+    __syncwarp();
+#else
+    // The simulator runs no PTX.
     if (lane_number() < blocks) {
       *static_cast<Value*>(__cluster_map_shared_rank(slot, lane_number())) = value;
     }
     __cluster_barrier_arrive();
     __cluster_barrier_wait();
+#endif
     return;
   }
 #endif

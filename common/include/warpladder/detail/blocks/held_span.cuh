@@ -34,10 +34,12 @@ class HeldSpan {
   __device__ HeldSpan(const T* first, unsigned count, unsigned lanes)
       : count_(count), lanes_(OfWarp ? kWarpSize : lanes) {
     if constexpr (Whole) {
+      with_count([&](unsigned known) {
 #pragma unroll
-      for (unsigned index = 0; index < Vectors; ++index) {
-        if (offset(index) < count) vectors_[index] = Loaded::load(first + offset(index));
-      }
+        for (unsigned index = 0; index < Vectors; ++index) {
+          if (offset(index) < known) vectors_[index] = Loaded::load(first + offset(index));
+        }
+      });
     } else {
       const unsigned shift = count == 0 ? 0 : past_boundary(first);
       with_count([&](unsigned known) { load_aligned(first - shift, shift, shift + known); });
@@ -93,7 +95,7 @@ class HeldSpan {
         if (kAhead && index + 1 < Vectors) next = fetch_for(index + 1);
         if (held(index, count) == 0) break;
         vectors_[index] = change(vectors_[index], fetched);
-        if (Whole) vectors_[index].store(first + offset(index));
+        if (Whole) store_vector(index, first + offset(index));
       }
     });
     if constexpr (!Whole) store_shifted(first);
@@ -111,6 +113,15 @@ class HeldSpan {
   }
   __device__ static unsigned past_boundary(const T* address) {
     return reinterpret_cast<std::uintptr_t>(address) % kVectorBytes / sizeof(T);
+  }
+
+  /// Only long rows prefetch, and short ones are faster with ordinary stores.
+  __device__ void store_vector(unsigned index, T* to) const {
+    if constexpr (OfWarp) {
+      vectors_[index].stream_to(to);
+    } else {
+      vectors_[index].store(to);
+    }
   }
 
   /// All but the last span of a row are full, and a constant count compiles their tests away.
@@ -194,7 +205,7 @@ class HeldSpan {
       for (unsigned index = 0; index < Vectors; ++index) {
         const unsigned at = head + offset(index);
         if (at + kWidth <= count) {
-          vectors_[index].store(first + at);
+          store_vector(index, first + at);
         } else if (at < count) {
           vectors_[index].store_part(first + at, 0, count - at);
         }

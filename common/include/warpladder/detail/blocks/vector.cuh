@@ -76,6 +76,17 @@ struct alignas(lesser(Alignment, kVectorBytes)) Vector {
     *reinterpret_cast<Vector*>(first) = *this;
   }
 
+  /// L2 drops it first, and so keeps what has been prefetched.
+  __device__ void stream_to(T* first) const {
+#ifdef __NVCC__  // Clang has no __stcs
+    if constexpr (kAlignment == 16 && sizeof(words) == 16) {
+      __stcs(reinterpret_cast<uint4*>(first), from_bits<uint4>(*this));
+      return;
+    }
+#endif
+    store(first);
+  }
+
   __device__ void store_part(T* first, unsigned from, unsigned end) const {
     const Items items = unpack();
 #pragma unroll

@@ -39,8 +39,8 @@ cudaError_t launch_held_rows(const Job& job, std::size_t warps, unsigned blocks,
   cluster.val.clusterDim = {blocks, 1, 1};
   const cudaLaunchConfig_t config{
       static_cast<unsigned>(job.rows * blocks), threads, 0, stream, &cluster, blocks > 1 ? 1U : 0U};
-  const auto lead = static_cast<unsigned>(
-      divide_up(tuning::Normalise::kLeadBytes, job.columns * sizeof(*job.input)));
+  const auto lead =
+      static_cast<unsigned>(divide_up(Job::kLeadBytes, job.columns * sizeof(*job.input)));
   return reported(cudaLaunchKernelEx(&config, normalise_held_rows<Job>, job, blocks, lead));
 }
 
@@ -53,8 +53,8 @@ constexpr unsigned blocks_for_row(std::size_t warps) {
   for (unsigned blocks = 1; blocks <= Tuning::kMostBlocks; ++blocks) {
     const std::size_t resident = Tuning::kMostWarps / divide_up(warps, blocks);
     const double rows = static_cast<double>(resident) / blocks;
-    // Of two large clusters that hold as much, the one with smaller blocks is the faster.
-    if (rows > most_rows || (rows == most_rows && best > 2)) {
+    // Of two that hold as much, the one with smaller blocks is the faster: they take turns to load.
+    if (resident > 0 && rows >= most_rows) {
       best = blocks;
       most_rows = rows;
     }

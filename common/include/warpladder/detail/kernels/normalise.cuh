@@ -23,6 +23,8 @@ struct NormaliseJob {
   using Span = HeldSpan<T, tuning::Normalise::kVectors, Whole, OfWarp>;
   static constexpr unsigned kWidth = kFullWidth<T>;
   static constexpr unsigned kWarpSpan = kWarpSize * tuning::Normalise::kVectors * kWidth;
+  static constexpr std::size_t kLeadBytes =
+      Whole ? tuning::Normalise::kLeadBytes : tuning::Normalise::kLeadBytesOfShiftedRows;
 
   Task task;
   const T* input;
@@ -98,15 +100,15 @@ template <typename Job>
 __global__ void __launch_bounds__(tuning::Normalise::kMostWarps* kWarpSize, 1)
     normalise_held_rows(const Job job, unsigned blocks, unsigned lead) {
   using Tuning = tuning::Normalise;
-  __shared__ typename Job::Summary of_warps[Tuning::kMostWarps * Tuning::kMostBlocks];
-  join_cluster(blocks);
+  __shared__ ClusterValues<typename Job::Summary, Tuning::kMostWarps * Tuning::kMostBlocks> parts;
+  const auto [row, rank] = join_cluster(blocks, parts);
   const unsigned warps = blockDim.x / kWarpSize;
-  const unsigned row = blockIdx.x / blocks;
-  const unsigned part = blockIdx.x % blocks * warps + warp_number();
+  // The shuffle shows nvcc that the lanes agree. They then share registers, and branch together.
+  const unsigned part = rank * warps + shuffle_from(warp_number(), 0);
   auto span = job.load(row, part * Job::kWarpSpan);
   job.prefetch_span(std::size_t{row} + lead, part * Job::kWarpSpan);
-  tell_cluster(blocks, &of_warps[part], Job::Task::summarise(span));
-  job.store(span, row, part * Job::kWarpSpan, Job::combine_all(of_warps, blocks * warps));
+  tell_cluster(blocks, parts, part, Job::Task::summarise(span));
+  job.store(span, row, part * Job::kWarpSpan, Job::combine_all(parts.of_warps, blocks * warps));
 }
 
 /// A longer row is cut into `parts`, one to a block, which reads `slices` of it in turn.
