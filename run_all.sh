@@ -105,7 +105,11 @@ if (($# == 0)) || [[ $1 == -* && $1 != --help ]]; then set -- run "$@"; fi
 command=$1
 case $command in
   # The tests that need another extra are skipped without it; CI names them here.
-  test) read -r -a extras <<<"test ${WARPLADDER_TEST_EXTRAS:-}"; set_up_python "${extras[@]}" ;;
+  test)
+    read -r -a extras <<<"test ${WARPLADDER_TEST_EXTRAS:-}"
+    set_up_python "${extras[@]}"
+    has_gpu || set_up_python "${extras[@]}" parallel
+    ;;
   lint) set_up_python test lint notebooks ;;
   notebooks | site) set_up_python "$command" ;;
   *) set_up_python ;;

@@ -12,6 +12,8 @@ from warpladder._system.errors import UnusableError
 from warpladder._system.paths import ROOT
 
 PARTS = ("gpu", "simulator", "python")
+# The exercises' tests are a third of the work and stay together, so more workers would only wait.
+_MOST_WORKERS = 4
 
 
 def _ctest(backend: cmake.Backend) -> bool:
@@ -33,6 +35,13 @@ def _ctest(backend: cmake.Backend) -> bool:
     return subprocess.call(["ctest", "--test-dir", folder, *options]) == 0
 
 
+def _pytest() -> bool:
+    command = [sys.executable, "-m", "pytest", "-q"]
+    if machine.why_no_gpu():
+        command += [f"--numprocesses={min(machine.cores(), _MOST_WORKERS)}", "--dist=loadgroup"]
+    return subprocess.call(command, cwd=ROOT) == 0
+
+
 def _only_compiles() -> bool:
     return bool(machine.nvcc()) and not machine.driver().gpus
 
@@ -40,7 +49,7 @@ def _only_compiles() -> bool:
 def _passes(part: str) -> bool:
     print(f"\n== Tests: {part}", flush=True)
     if part == "python":
-        return subprocess.call([sys.executable, "-m", "pytest", "-q"], cwd=ROOT) == 0
+        return _pytest()
     if part == "gpu" and _only_compiles():
         print("There is no GPU, so the CUDA code is only compiled.", flush=True)
         return _ctest("compile-only")
@@ -51,7 +60,7 @@ def _failed(parts: Sequence[str]) -> list[str]:
     others = [part for part in parts if part != "gpu"]
     if "gpu" not in parts or not others or not _only_compiles():
         return [part for part in parts if not _passes(part)]
-    # Much of pytest uses one core, so the compiler gets what the other tests leave idle.
+    # The compiler gets what the other tests leave idle.
     command = ["nice", sys.executable, __file__, "--only", "gpu"]
     with tempfile.TemporaryFile() as log, processes.child(command, log, log) as compiling:
         failed = _failed(others)
