@@ -190,7 +190,7 @@ struct Matching {
   static constexpr std::size_t kMostRoundsAhead = 128;
 };
 
-// Select, the histogram, short rows and the scan of pairs were timed on an H200.
+// Select, the histogram, the lanes of short rows and the scan of pairs were timed on an H200.
 
 struct Normalise {
   /// For each thread: half of its 64 registers.

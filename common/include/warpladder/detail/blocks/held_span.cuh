@@ -115,7 +115,7 @@ class HeldSpan {
     return reinterpret_cast<std::uintptr_t>(address) % kVectorBytes / sizeof(T);
   }
 
-  /// Only long rows prefetch, and short ones are faster with ordinary stores.
+  /// Short rows are faster with ordinary stores.
   __device__ void store_vector(unsigned index, T* to) const {
     if constexpr (OfWarp) {
       vectors_[index].stream_to(to);

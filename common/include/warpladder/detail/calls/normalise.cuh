@@ -16,6 +16,11 @@ namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
 template <typename Job>
+unsigned lead_rows(const Job& job) {
+  return static_cast<unsigned>(divide_up(Job::kLeadBytes, job.columns * sizeof(*job.input)));
+}
+
+template <typename Job>
 cudaError_t launch_short_rows(const Job& job, cudaStream_t stream) {
   using Tuning = tuning::Normalise;
   const std::size_t vectors = divide_up(job.columns, Job::kWidth);
@@ -26,7 +31,7 @@ cudaError_t launch_short_rows(const Job& job, cudaStream_t stream) {
   const unsigned threads = kWarpSize * clamped(divide_up(Tuning::kLeastBlockVectors, of_warp), 1,
                                                Tuning::kWarpsOfShortRows);
   const auto blocks = static_cast<unsigned>(divide_up(job.rows << lane_bits, threads));
-  normalise_short_rows<<<blocks, threads, 0, stream>>>(job, lane_bits);
+  normalise_short_rows<<<blocks, threads, 0, stream>>>(job, lane_bits, lead_rows(job));
   return cudaGetLastError();
 }
 
@@ -39,9 +44,8 @@ cudaError_t launch_held_rows(const Job& job, std::size_t warps, unsigned blocks,
   cluster.val.clusterDim = {blocks, 1, 1};
   const cudaLaunchConfig_t config{
       static_cast<unsigned>(job.rows * blocks), threads, 0, stream, &cluster, blocks > 1 ? 1U : 0U};
-  const auto lead =
-      static_cast<unsigned>(divide_up(Job::kLeadBytes, job.columns * sizeof(*job.input)));
-  return reported(cudaLaunchKernelEx(&config, normalise_held_rows<Job>, job, blocks, lead));
+  return reported(
+      cudaLaunchKernelEx(&config, normalise_held_rows<Job>, job, blocks, lead_rows(job)));
 }
 
 /// The blocks to a row with which a multiprocessor holds the most elements. Registers limit
