@@ -10,6 +10,7 @@ from command_line import write_program
 from warpladder._system.paths import ROOT
 
 PYTHON = """case "$*" in
+  *missing_packages.py*parallel) echo pytest-xdist ;;
   *missing_packages.py*) printf '%s' "$LACKING" ;;
   *why_no_gpu*) exit "$NO_GPU" ;;
   "-m venv"*) mkdir -p "$4/bin" && cp "$0" "$4/bin/python" ;;
@@ -63,6 +64,12 @@ def test_missing_python_packages_go_into_a_virtual_environment(machine):
 def test_a_gpu_run_needs_nothing_of_the_simulator(machine):
     (machine / "bin" / "clang++").unlink()
     assert run_all(machine, gpu=True) == (["bin/python3 -m warpladder run"], "")
+
+
+@pytest.mark.parametrize("gpu", [False, True])
+def test_only_tests_with_no_gpu_need_workers(machine, gpu):
+    calls, _ = run_all(machine, "test", gpu=gpu)
+    assert any(call.endswith(" pytest-xdist") for call in calls) != gpu
 
 
 def test_root_installs_what_is_missing_and_others_are_told_how(machine):
