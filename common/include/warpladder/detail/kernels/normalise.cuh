@@ -21,6 +21,7 @@ struct NormaliseJob {
   using Summary = typename Task::Summary;
   template <bool OfWarp>
   using Span = HeldSpan<T, tuning::Normalise::kVectors, Whole, OfWarp>;
+  static constexpr bool kWhole = Whole;
   static constexpr unsigned kWidth = kFullWidth<T>;
   static constexpr unsigned kWarpSpan = kWarpSize * tuning::Normalise::kVectors * kWidth;
   static constexpr std::size_t kLeadBytes =
@@ -49,10 +50,10 @@ struct NormaliseJob {
     if (lane_number() == 0) prefetch(input + row * input_pitch + column, span_size(row, column));
   }
 
-  /// The lanes of a short row share out its cache lines. Shifted rows are faster without.
+  /// The lanes of a short row share out its cache lines.
   __device__ void prefetch_row(std::size_t row, unsigned lanes) const {
     constexpr unsigned kLine = 8 * kWidth;
-    if (!Whole || row >= rows) return;
+    if (row >= rows) return;
     for (unsigned at = (threadIdx.x & (lanes - 1)) * kLine; at < columns; at += lanes * kLine) {
       prefetch_sector(input + row * input_pitch + at);
     }
@@ -97,10 +98,11 @@ struct NormaliseJob {
 template <typename Job>
 __global__ void __launch_bounds__(tuning::Normalise::kWarpsOfShortRows* kWarpSize,
                                   tuning::Normalise::kBlocksOfShortRows)
-    normalise_short_rows(const Job job, unsigned lane_bits, unsigned lead) {
+    normalise_short_rows(const Job job, unsigned lane_bits, [[maybe_unused]] unsigned lead) {
   const std::size_t row = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) >> lane_bits;
   auto span = job.template load<false>(row, 0, 1U << lane_bits);
-  job.prefetch_row(row + lead, 1U << lane_bits);
+  // Shifted rows are faster without.
+  if constexpr (Job::kWhole) job.prefetch_row(row + lead, 1U << lane_bits);
   job.store(span, row, 0, Job::Task::summarise(span));
 }
 
