@@ -72,7 +72,9 @@ endif()
 
 add_library(cuda_backend INTERFACE)
 target_link_libraries(cuda_backend INTERFACE warpladder CUDA::cudart_static)
-target_compile_options(cuda_backend INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+if(NOT WARPLADDER_COMPILE_ONLY)
+  target_compile_options(cuda_backend INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+endif()
 
 # add_kernel_library(NAME SOURCES file.cu... [USES target...]): linking it links every object.
 function(add_kernel_library name)
