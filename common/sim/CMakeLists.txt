@@ -20,8 +20,10 @@ target_compile_definitions(simulator PRIVATE
 target_compile_options(simulator PRIVATE -fno-pie)
 target_link_libraries(simulator PRIVATE
   Boost::context nlohmann_json::nlohmann_json "${BACKTRACE_LIBRARY}" Threads::Threads)
-# Sites keep code addresses in 32 bits.
-target_link_options(simulator INTERFACE -no-pie)
+# Sites keep code addresses in 32 bits. source/symbols.cpp has the wrapper.
+set(link_options -no-pie -Wl,--wrap=dl_iterate_phdr)
+target_link_options(simulator INTERFACE ${link_options})
+list(JOIN link_options "\", \"" link_options)
 
 # What `warpladder explain` needs to build a user's program.
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/toolchain.json" CONTENT "{
@@ -29,6 +31,7 @@ file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/toolchain.json" CONTENT "{
   \"clang_version\": ${clang_version},
   \"linker\": \"${CMAKE_CXX_COMPILER}\",
   \"link_arguments\": [\"$<TARGET_FILE:simulator>\", \"$<TARGET_FILE:Boost::context>\",
-    \"${BACKTRACE_LIBRARY}\", \"-Wl,-rpath,$<TARGET_FILE_DIR:Boost::context>\", \"-pthread\", \"-no-pie\"]
+    \"${BACKTRACE_LIBRARY}\", \"-Wl,-rpath,$<TARGET_FILE_DIR:Boost::context>\", \"-pthread\",
+    \"${link_options}\"]
 }
 ")

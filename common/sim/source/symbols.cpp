@@ -1,6 +1,7 @@
 #include "source/symbols.hpp"
 
 #include <cxxabi.h>
+#include <link.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -14,8 +15,21 @@ namespace {
 
 void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
 
+thread_local bool hides_libraries = false;
+
+/// Kernels are in the program itself. libbacktrace would read every shared library too, and where
+/// libc's debug symbols are installed, unpacking those takes longer than most kernels do.
+BacktraceState* read_program() {
+  BacktraceState* state = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
+  const auto ignore = [](void*, std::uintptr_t, const char*, std::uintptr_t, std::uintptr_t) {};
+  hides_libraries = true;
+  backtrace_syminfo(state, 0, ignore, ignore_error, nullptr);  // the first question reads the files
+  hides_libraries = false;
+  return state;
+}
+
 BacktraceState* debug_information() {
-  static BacktraceState* const state = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
+  static BacktraceState* const state = read_program();
   return state;
 }
 
@@ -71,6 +85,14 @@ std::string plain_name(const char* symbol) {
 }
 
 }  // namespace
+
+// The linker's --wrap sends libbacktrace's call for the list of libraries here.
+using LibraryVisitor = int (*)(dl_phdr_info*, std::size_t, void*);
+int visit_all_libraries(LibraryVisitor visit, void* data) asm("__real_dl_iterate_phdr");
+int visit_libraries(LibraryVisitor visit, void* data) asm("__wrap_dl_iterate_phdr");
+int visit_libraries(LibraryVisitor visit, void* data) {
+  return hides_libraries ? 0 : visit_all_libraries(visit, data);
+}
 
 Location locate(Site site) {
   while (site.context != 0 && in_system_header(site)) site = call_tree().caller(site.context);
