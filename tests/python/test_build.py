@@ -81,3 +81,12 @@ def test_the_libraries_of_another_toolkit_are_not_linked(tmp_path):
     rules = (folder / "build.ninja").read_text()
     assert "cudart_static" in rules
     assert str(other) not in rules
+
+
+@pytest.mark.skipif(not (machine.nvcc() and shutil.which("ninja")), reason="needs nvcc and Ninja")
+def test_cudaarchs_counts_in_a_folder_that_was_configured_without_it(tmp_path, monkeypatch):
+    configure = ["cmake", "-S", ROOT, "-B", tmp_path, f"-DCMAKE_CUDA_COMPILER={machine.nvcc()}"]
+    monkeypatch.delenv("CUDAARCHS", raising=False)
+    subprocess.run([*configure, "-GNinja"], check=True)
+    monkeypatch.setenv("CUDAARCHS", "80;86")
+    assert "CUDA architectures: 80;86\n" in subprocess.check_output(configure, text=True)
