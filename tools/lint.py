@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -28,17 +29,28 @@ def _sources(*patterns: str) -> list[Path]:
     return [Path(name) for name in names if Path(name).is_file()]
 
 
+def _parts(source: Path) -> list[Path]:
+    """Some checks read only the main file, so those that CMake has joined are taken singly."""
+    if source.parent.name != "Unity":
+        return [source]
+    return [Path(name) for name in re.findall(r'#include "(.*)"', source.read_text("utf-8"))]
+
+
 def _compiled(folder: Path) -> dict[Path, list[str]]:
     """The arguments with which the build in `folder` compiles each of our sources."""
-    compiled = {}
+    compiled: dict[Path, list[str]] = {}
     for entry in json.loads((folder / "compile_commands.json").read_bytes()):
         arguments = shlex.split(entry["command"])
         if "--options-file" in arguments:
             options = Path(entry["directory"], arguments[arguments.index("--options-file") + 1])
             arguments += shlex.split(options.read_text("utf-8"))
-        if "_deps" not in Path(entry["file"]).parts:
-            compiled[Path(entry["file"])] = arguments
+        if "_deps" not in (source := Path(entry["file"])).parts:
+            compiled |= dict.fromkeys(_parts(source), arguments)
     return compiled
+
+
+def _host_flags(arguments: Sequence[str]) -> Sequence[str]:
+    return arguments[1 : arguments.index("-o")]
 
 
 def _cuda_flags(nvcc: Path, arguments: Sequence[str]) -> list[str]:
@@ -57,17 +69,17 @@ def _cuda_flags(nvcc: Path, arguments: Sequence[str]) -> list[str]:
 
 def _tidy_commands() -> dict[Path, Command]:
     simulator = cmake.configure("simulator", tests=True)
-    commands: dict[Path, Command] = {path: ["-p", simulator] for path in _compiled(simulator)}
+    flags = {path: _host_flags(arguments) for path, arguments in _compiled(simulator).items()}
     if nvcc := machine.nvcc():
         gpu = cmake.configure("gpu", tests=True)
         for path, arguments in _compiled(gpu).items():
             is_cuda = path.suffix == ".cu"
-            commands.setdefault(
-                path, ["--", *_cuda_flags(nvcc, arguments)] if is_cuda else ["-p", gpu]
+            flags.setdefault(
+                path, _cuda_flags(nvcc, arguments) if is_cuda else _host_flags(arguments)
             )
     else:
         print("SKIPPED clang-tidy on CUDA files: nvcc was not found")
-    return {path: ["clang-tidy", "--quiet", path, *flags] for path, flags in commands.items()}
+    return {path: ["clang-tidy", "--quiet", path, "--", *flags[path]] for path in flags}
 
 
 def _passes(command: Command) -> bool:

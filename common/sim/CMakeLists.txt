@@ -12,6 +12,14 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(simulator STATIC ${sources})
+# Each folder is compiled as one file, which halves the time. So no two files of a folder may give
+# one name to different things, even in an unnamed namespace.
+set_target_properties(simulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 target_include_directories(simulator PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(simulator SYSTEM PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/include")
 target_compile_definitions(simulator PRIVATE

@@ -8,11 +8,11 @@
 namespace warpladder_sim {
 namespace {
 
-using Bytes = std::array<std::uint64_t, kWidestValue>;
+using ByteTags = std::array<std::uint64_t, kWidestValue>;
 
 struct Mixtures {
-  std::map<Bytes, std::uint32_t> numbers;
-  std::vector<const Bytes*> by_number;
+  std::map<ByteTags, std::uint32_t> numbers;
+  std::vector<const ByteTags*> by_number;
 };
 
 Mixtures& mixtures() {
@@ -78,7 +78,7 @@ Tag travelled(Tag tag) {
 Tag pack(const Tag* bytes, std::size_t count) {
   const auto differs = [&](Tag byte) { return bits_of(byte) != bits_of(*bytes); };
   if (std::none_of(bytes, bytes + count, differs)) return *bytes;
-  Bytes key{};
+  ByteTags key{};
   std::transform(bytes, bytes + count, key.begin(), bits_of);
   Mixtures& known = mixtures();
   const auto [entry, is_new] = known.numbers.try_emplace(key, known.by_number.size());
