@@ -1,5 +1,6 @@
 #include <cuda_fp16.h>
 
+#include <algorithm>
 #include <cmath>
 #include <warpladder/recurrence.cuh>
 
@@ -89,6 +90,58 @@ TEST(Recurrence, StaysFiniteWhereOnlyTheProductOfTheFactorsOverflows) {
   const std::vector<double> h = b.values();
   terms[kColumns - 1] = terms.back() = 6;
   EXPECT_EQ(h, terms);
+}
+
+struct Stretch {
+  std::size_t steps;
+  double a;
+  double b;
+};
+
+/// Each row has these stretches, between steps that change nothing. They lie elsewhere in each, so
+/// that they meet the ends of vectors, warps and tiles.
+template <typename T>
+void expect_as_a_loop_in_its_own_type(double start, const std::vector<Stretch>& stretches) {
+  constexpr std::size_t kLeads[] = {0, 3, 1021, 8100};
+  std::size_t columns = 8200;
+  for (const Stretch& stretch : stretches) columns += stretch.steps;
+  std::vector<T> factors(std::size(kLeads) * columns, 1);
+  std::vector<T> terms(factors.size(), 0);
+  for (std::size_t row = 0; row < std::size(kLeads); ++row) {
+    std::size_t at = row * columns + kLeads[row];
+    for (const Stretch& stretch : stretches) {
+      std::fill_n(&factors[at], stretch.steps, stretch.a);
+      std::fill_n(&terms[at], stretch.steps, stretch.b);
+      at += stretch.steps;
+    }
+  }
+  const DeviceArray<T> a(factors);
+  const DeviceArray<T> b(terms);
+  const DeviceArray<T> starts(std::vector<T>(std::size(kLeads), start));
+  check(warpladder::recurrence(a.data(), b.data(), {std::size(kLeads), columns}, b.data(),
+                               {starts.data()}));
+  const std::vector<T> got = b.values();
+  T h = 0;
+  for (std::size_t at = 0; at < got.size(); ++at) {
+    h = factors[at] * (at % columns == 0 ? static_cast<T>(start) : h) + terms[at];
+    ASSERT_NEAR(got[at], h, 2e-4 * std::abs(h)) << at / columns << ", " << at % columns;
+  }
+}
+
+TEST(Recurrence, IsRightWhereAProductOfItsFactorsLeavesTheTypesRange) {
+  expect_as_a_loop_in_its_own_type<float>(1e30, {{2, 1e-25, 0}, {2, 1e25, 0}});
+  expect_as_a_loop_in_its_own_type<float>(1, {{128, 0.6, 0}, {128, 2.1, 0}, {200, 0.9, 0}});
+  expect_as_a_loop_in_its_own_type<float>(1e12, {{160, 0.5, 0}});
+  expect_as_a_loop_in_its_own_type<float>(3e38, {{17'000, 0.99, 0}});
+  expect_as_a_loop_in_its_own_type<double>(1e300, {{2, 1e-250, 0}, {2, 1e250, 0}});
+  expect_as_a_loop_in_its_own_type<double>(1e140, {{1400, 0.5, 0}});
+}
+
+TEST(Recurrence, StaysOnAFixedPointThatRepels) {
+  expect_as_a_loop_in_its_own_type<float>(1, {{1000, 2, -1}});
+  expect_as_a_loop_in_its_own_type<float>(1, {{100, 0.5, 0.5}, {50, -1.5, 2.5}});
+  expect_as_a_loop_in_its_own_type<float>(1, {{30'000, 1 + 0x1p-11, -0x1p-11}});
+  expect_as_a_loop_in_its_own_type<double>(1, {{1000, 3, -2}});
 }
 
 TEST(Recurrence, RefusesWhatItCannotUseAndNeedsUnderAHundredth) {

@@ -39,7 +39,9 @@ template <typename T>
   if (shape.rows > 0 && shape.columns > 0 && (b == nullptr || (b == h && pitches_differ))) {
     return cudaErrorInvalidValue;
   }
-  const detail::RecurrenceTask<T> task{{{1, 0}, {1, 0}, {}, {}, {}, false}, b, options.starts};
+  using Map = typename detail::RecurrenceTask<T>::Map;
+  constexpr Map kSame{Map::kOne, 0};
+  const detail::RecurrenceTask<T> task{{kSame, kSame, {}, {}, {}, false}, b, options.starts};
   return detail::launch_scan<detail::AlongRows<detail::RowLayout::kPadded>>(
       task, a, 1, shape, h, false, workspace, stream);
 }

@@ -49,6 +49,12 @@ struct Slot {
     return copy;
   }
 
+  __device__ Value await(unsigned tag) {
+    Slot copy = fetch();
+    while (copy.is_stale(tag)) copy = fetch();
+    return copy.value();
+  }
+
   [[nodiscard]] __device__ bool is_stale(unsigned tag) const {
     unsigned difference = 0;
 #pragma unroll
@@ -98,11 +104,13 @@ struct LookBack {
   }
 
   /// Publishes `total`, and returns the tiles from `first` to just before `tile`, combined in
-  /// order. If the scan `restarts` in this tile, `total` counts from there.
+  /// order. If the scan `restarts` in this tile, `total` counts from there. A tile that
+  /// cannot know its total until it has that result first calls this with `publishes` false.
   template <typename Combine>
   __device__ Value exchange(unsigned tile, Value total, Combine combine, const Value& identity,
-                            unsigned first = 0, bool restarts = false) const {
-    bool publishes = tile + 1 < tiles;
+                            unsigned first = 0, bool restarts = false,
+                            bool publishes = true) const {
+    publishes = publishes && tile + 1 < tiles;
     unsigned level = 0;  // the slots that the levels below take
     Value carry = identity;
 #pragma unroll 1

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <numeric>
+#include <warpladder/detail/kernels/recurrence.cuh>
 #include <warpladder/detail/kernels/scan_columns.cuh>
 #include <warpladder/detail/kernels/scan_rows.cuh>
 #include <warpladder/detail/kernels/scan_short.cuh>
@@ -26,8 +27,9 @@ struct AlongRows {
   static constexpr std::size_t slots(Matrices shape) {
     using Shape = RowShape<Types, false>;
     const std::size_t tile = std::size_t{Shape::Tuning::kChainedWarps} * Shape::kSpan;
-    return Shape::Tuning::kSlotStride *
-           Shape::Chain::slots_for(divide_up(shape.rows * shape.columns, tile));
+    const std::size_t tiles = divide_up(shape.rows * shape.columns, tile);
+    return Shape::Tuning::kSlotStride * Shape::Chain::slots_for(tiles) +
+           (Types::kPairs ? tiles : 0);
   }
 
   template <typename Job>
@@ -62,7 +64,12 @@ struct AlongRows {
     const auto tiles =
         static_cast<unsigned>(divide_up(job.shape.rows * job.shape.columns, tile_size));
     const auto threads = static_cast<unsigned>(divide_up(tile_size, kSpan)) * kWarpSize;
-    scan_row_tiles<Shape><<<tiles, threads, 0, stream>>>(job, static_cast<unsigned>(tile_size));
+    const auto size = static_cast<unsigned>(tile_size);
+    if constexpr (Job::kTakesPairs) {
+      solve_recurrence<Shape><<<tiles, threads, 0, stream>>>(job, size);
+    } else {
+      scan_row_tiles<Shape><<<tiles, threads, 0, stream>>>(job, size);
+    }
   }
 };
 

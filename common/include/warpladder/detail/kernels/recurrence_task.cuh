@@ -3,27 +3,39 @@
 
 #include <cuda_runtime.h>
 
+#include <cmath>
 #include <cstddef>
+#include <warpladder/detail/elements/arithmetic.cuh>
 #include <warpladder/detail/kernels/scan_job.cuh>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
-/// h -> scale * h + shift.
+/// h -> scale * h + shift. The scale is kept in units of 1 / kOne, which does two things. A product
+/// of factors underflows only where its effect on any tame `h` would too. And one of over 256,
+/// whose shift may have to cancel it, overflows. A map that is not tame is never applied.
 template <typename Number>
 struct LinearMap {
+  static constexpr auto kOne = static_cast<Number>(sizeof(Number) == 4 ? 0x1p60 : 0x1p508);
+  static constexpr Number kMostScale = 256 * kOne;
+  /// The most tiles that a row can have add up to 2^24 times this, and that times kOne is finite.
+  static constexpr Number kMostShift = kOne / 65536;
+
   Number scale;
   Number shift;
+
+  [[nodiscard]] __device__ bool is_tame() const {
+    bool tame = std::fabs(scale) < kMostScale;
+    tame &= std::fabs(shift) < kMostShift;
+    return tame;
+  }
 };
 
-/// A long stretch's scale can overflow while h is zero, and must not then make NaN of it. A NaN
-/// that is real travels in the shift. Branches here would more than double the kernel's code.
 struct ComposeMaps {
   template <typename Map>
   __device__ Map operator()(Map earlier, Map later) const {
-    const auto scale = later.scale * earlier.scale;
-    const auto shift = later.scale * earlier.shift + later.shift;
-    return {is_nan(scale) ? 0 : scale, earlier.shift == 0 ? later.shift : shift};
+    return {product(later.scale, earlier.scale) * (1 / Map::kOne),
+            multiply_add(product(later.scale, earlier.shift), 1 / Map::kOne, later.shift)};
   }
 };
 
@@ -46,12 +58,12 @@ struct RecurrenceTask : ScanTask<RecurrenceTypes<T>, ComposeMaps, Unchanged, Shi
 
   /// Past the end of the input lie zeros, which no stored result depends on.
   __device__ static Map enter_pair(const T& scale, const T& shift) {
-    return {widen(scale), is_nan(scale) ? widen(scale) : widen(shift)};
+    return {widen(scale) * Map::kOne, widen(shift)};
   }
 
   /// A row's first step takes in its start, so that every later map leads from zero.
   [[nodiscard]] __device__ Map begin_row(Map first, std::size_t row) const {
-    return {first.scale, first.scale * widen(starts[row]) + first.shift};
+    return ComposeMaps{}(Map{Map::kOne, widen(starts[row])}, first);
   }
 };
 

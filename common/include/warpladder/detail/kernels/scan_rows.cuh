@@ -138,24 +138,35 @@ class RowTile {
     });
   }
 
-  /// For the first warp: turns each warp's total into the running total just before that warp.
-  __device__ void scan_warp_totals(State* totals) {
-    auto& task = job_.task;
+  // The next three are for the first warp, with a lane for each warp of the block.
+
+  /// The running total at the end of each warp, from within this tile alone.
+  __device__ State scan_warp_totals(const State* totals) {
     const unsigned lane = lane_number();
-    const unsigned warps = blockDim.x / kWarpSize;
     const unsigned reach = rows_.at((lane + 1) * Shape::kSpan - 1).place / Shape::kSpan;
-    State running = task.identity;
-    if (lane < warps) running = totals[lane];
-    running = scan_lanes<Shape::Tuning::kMostWarps>(running, lesser(lane, reach), task.combine);
-    State before = from_lane_below(running, task.identity);
-    if (job_.tickets != nullptr) {
-      const State carry =
-          chain().exchange(ticket_.tile, shuffle_from(running, warps - 1), task.combine,
-                           task.identity, rows_.first_tile(), rows_.restarts());
-      if (lane * Shape::kSpan < rows_.continued) before = task.combine(carry, before);
-    }
-    if (lane < warps) totals[lane] = task.combine(task.start, before);
+    State running = job_.task.identity;
+    if (lane < blockDim.x / kWarpSize) running = totals[lane];
+    return scan_lanes<Shape::Tuning::kMostWarps>(running, lesser(lane, reach), job_.task.combine);
   }
+
+  /// Publishes the tile's total, and gives that of its first row in earlier tiles.
+  __device__ State look_back(const State& total, bool publishes = true) {
+    if (job_.tickets == nullptr) return job_.task.identity;
+    return chain().exchange(ticket_.tile, total, job_.task.combine, job_.task.identity,
+                            rows_.first_tile(), rows_.restarts(), publishes);
+  }
+
+  /// The running total just before each warp.
+  __device__ State before_warps(const State& running, const State& carry) {
+    auto& task = job_.task;
+    State before = from_lane_below(running, task.identity);
+    if (lane_number() * Shape::kSpan < rows_.continued) before = task.combine(carry, before);
+    return task.combine(task.start, before);
+  }
+
+  [[nodiscard]] __device__ const LinesInTile& rows() const { return rows_; }
+  [[nodiscard]] __device__ unsigned size() const { return size_; }
+  [[nodiscard]] __device__ Ticket ticket() const { return ticket_; }
 
   /// `before` counts for the elements up to the first row start in this warp's span.
   __device__ void store(const Vectors& vectors, const State& before) {
@@ -274,23 +285,32 @@ class RowTile {
 };
 
 template <typename Shape, typename Job>
+__device__ RowTile<Shape, Job> take_row_tile(Job& job, unsigned tile_size) {
+  return {job, tile_size, start_tile(job, tile_size, [&](std::size_t ahead) {
+            if (threadIdx.x > 0 || (Shape::kPadded && job.has_gaps())) return;
+            const unsigned size = RowTile<Shape, Job>::size_of(job, ahead, tile_size);
+            prefetch(Shape::after(job.input, ahead * tile_size, size), size);
+            if constexpr (Job::kTakesPairs) prefetch(job.task.second + ahead * tile_size, size);
+          })};
+}
+
+template <typename Shape, typename Job>
 __global__ void __launch_bounds__(Shape::Tuning::kMostWarps* kWarpSize, Shape::Tuning::kBlocksEach)
     scan_row_tiles(Job job, unsigned tile_size) {
-  using Tile = RowTile<Shape, Job>;
   __shared__ SharedArray<typename Job::State, Shape::Tuning::kMostWarps> warp_totals;
-  Tile tile(job, tile_size, start_tile(job, tile_size, [&](std::size_t ahead) {
-              if (threadIdx.x > 0 || (Shape::kPadded && job.has_gaps())) return;
-              const unsigned size = Tile::size_of(job, ahead, tile_size);
-              prefetch(Shape::after(job.input, ahead * tile_size, size), size);
-              if constexpr (Job::kTakesPairs) prefetch(job.task.second + ahead * tile_size, size);
-            }));
-
+  auto tile = take_row_tile<Shape>(job, tile_size);
   auto vectors = tile.load();
   const auto total = tile.scan_span(vectors);
   if (lane_number() == 0) warp_totals[warp_number()] = total;
   if (job.task.exclusive) tile.make_exclusive(vectors);
   __syncthreads();
-  if (warp_number() == 0) tile.scan_warp_totals(&warp_totals[0]);
+  if (warp_number() == 0) {
+    const unsigned warps = blockDim.x / kWarpSize;
+    const auto running = tile.scan_warp_totals(&warp_totals[0]);
+    const auto before =
+        tile.before_warps(running, tile.look_back(shuffle_from(running, warps - 1)));
+    if (lane_number() < warps) warp_totals[lane_number()] = before;
+  }
   __syncthreads();
   tile.store(vectors, typename Job::State(warp_totals[warp_number()]));
 }
