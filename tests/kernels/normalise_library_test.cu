@@ -9,6 +9,7 @@
 // Nor must it need their headers to come first.
 #include <cuda_bf16.h>
 
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -116,6 +117,66 @@ TEST(LayerNorm, LosesLittleToAnOutlierAmongTheValuesThatGiveItsCentre) {
   const OffsetArray values(row, 0);
   check(warpladder::layer_norm(values.data(), {1, row.size()}, values.data()));
   EXPECT_LT(layer_norm_error(row, values.values().data()), 1e-5);
+}
+
+/// A power of two changes no digit of a row. So with no epsilon, it changes none of the result.
+template <typename T, typename Task>
+void expect_no_change_from(std::initializer_list<double> factors, std::size_t columns,
+                           bool may_cluster) {
+  SCOPED_TRACE(testing::Message() << columns << " " << may_cluster);
+  const std::vector<double> row = seeded<double>(columns, -1, 1.9);
+  std::vector<T> rows;
+  for (const double factor : factors) {
+    for (const double value : row) rows.push_back(convert<T>(std::round(value * 64) / 64 * factor));
+  }
+  const OffsetArray values(rows, 0);
+  check(warpladder::detail::normalise(Task{{nullptr, nullptr}, 0}, values.data(),
+                                      {factors.size(), columns}, values.data(), nullptr, nullptr,
+                                      may_cluster));
+  const std::vector<T> got = values.values();
+  for (std::size_t at = columns; at < got.size(); ++at) {
+    ASSERT_NEAR(convert<double>(got[at]), convert<double>(got[at % columns]), 2e-6) << at;
+  }
+}
+
+TEST(Norms, AreRightFromTheSmallestToTheLargestFiniteInput) {
+  using warpladder::detail::LayerNormTask;
+  using warpladder::detail::RmsNormTask;
+  for (const std::size_t columns : {4, 100, 1025, 33'001}) {
+    for (const bool may_cluster : {true, false}) {
+      const auto factors = {1.0, 0x1p127, 0x1p62, 0x1p-140};
+      expect_no_change_from<float, LayerNormTask<float>>(factors, columns, may_cluster);
+      expect_no_change_from<float, RmsNormTask<float>>(factors, columns, may_cluster);
+    }
+  }
+  expect_no_change_from<double, LayerNormTask<double>>({1, 0x1p1023, 0x1p-1060}, 9001, true);
+  expect_no_change_from<__nv_bfloat16, RmsNormTask<__nv_bfloat16>>({1, 0x1p127}, 5003, true);
+}
+
+TEST(LayerNorm, GivesZerosForEqualValuesOfAnySize) {
+  for (const std::size_t columns : {3, 100, 5003}) {
+    const DeviceArray<float> values(made(3 * columns, [columns](std::size_t at) {
+      return std::array{0.1F, 1.7e15F, -3.4e38F}[at / columns];
+    }));
+    check(warpladder::layer_norm(values.data(), {3, columns}, values.data()));
+    EXPECT_EQ(values.values(), std::vector<float>(3 * columns, 0));
+  }
+}
+
+TEST(LayerNorm, KeepsTheOneValueThatDiffersInARowOfHalves) {
+  constexpr std::size_t kColumns = 20'001;
+  const OffsetArray values(
+      made(kColumns,
+           [](std::size_t at) { return convert<__nv_bfloat16>(at == 9 ? 1004.F : 1000.F); }),
+      0);
+  check(warpladder::layer_norm(values.data(), {1, kColumns}, values.data(), {nullptr, nullptr, 0}));
+  EXPECT_NEAR(convert<float>(values.values()[9]), std::sqrt(kColumns - 1), 0.51);
+}
+
+TEST(RmsNorm, HasPyTorchsEpsilonByDefault) {
+  const DeviceArray<float> values(std::vector<float>(4, 1e-3F));
+  check(warpladder::rms_norm(values.data(), {1, 4}, values.data()));
+  EXPECT_NEAR(values.values()[0], 0.9452, 1e-4);
 }
 
 TEST(Softmax, WorksInDoubleOnDoubles) {

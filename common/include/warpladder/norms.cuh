@@ -3,7 +3,8 @@
 
 #include <cuda_runtime.h>
 
-#include <cmath>
+#include <limits>
+#include <optional>
 #include <type_traits>
 #include <warpladder/detail/calls/normalise.cuh>
 #include <warpladder/matrix_shape.hpp>
@@ -16,7 +17,8 @@ struct NormOptions {
   /// On the device, with one for each column. Either may be null.
   const T* weight = nullptr;
   const T* bias = nullptr;
-  float epsilon = 1e-5F;
+  /// By default PyTorch's: 1e-5 for layer_norm, and the accumulator's epsilon for rms_norm.
+  std::optional<double> epsilon = std::nullopt;
 };
 
 namespace detail {
@@ -25,8 +27,12 @@ inline namespace WARPLADDER_TARGET {
 template <typename Task, typename T>
 cudaError_t norm(const T* input, MatrixShape shape, T* output, const NormOptions<T>& options,
                  Workspace* workspace, cudaStream_t stream) {
-  if (!std::isfinite(options.epsilon) || options.epsilon < 0) return cudaErrorInvalidValue;
-  const Task task{{options.weight, options.bias}, options.epsilon};
+  using Number = typename Task::Number;
+  const double epsilon = options.epsilon.value_or(Task::kUsualEpsilon);
+  if (!(epsilon >= 0 && epsilon <= std::numeric_limits<Number>::max())) {
+    return cudaErrorInvalidValue;
+  }
+  const Task task{{options.weight, options.bias}, static_cast<Number>(epsilon)};
   return normalise(task, input, shape, output, workspace, stream);
 }
 

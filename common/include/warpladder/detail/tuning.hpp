@@ -212,7 +212,7 @@ struct Normalise {
   static constexpr std::size_t kLeadBytesOfShiftedRows = 6 << 20;
   /// The largest cluster that every GPU with clusters has.
   static constexpr unsigned kMostBlocks = 8;
-  /// Of a row that no cluster holds. Each warp that writes combines this many summaries.
+  /// Of a row that no cluster holds. Its last block combines this many summaries.
   static constexpr unsigned kMostParts = 512;
   static constexpr unsigned kWarps = 8;  ///< for each part
 };

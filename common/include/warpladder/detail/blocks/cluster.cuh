@@ -41,8 +41,31 @@ __device__ PlaceInGrid join_cluster([[maybe_unused]] unsigned blocks,
 #endif
 }
 
+__device__ inline void wait_for_cluster([[maybe_unused]] unsigned blocks) {
+#if __CUDA_ARCH__ >= 900
+  if (blocks > 1) {
+    __cluster_barrier_arrive();
+    __cluster_barrier_wait();
+    return;
+  }
+#endif
+  __syncthreads();
+}
+
 /// Each warp puts a value that all its lanes have into every block's copy, and waits for all the
 /// others. A block may end at any time after this, because none reads another's memory.
+template <typename Value>
+__device__ void tell_by_barrier(unsigned blocks, Value* slot, const Value& value) {
+#if __CUDA_ARCH__ >= 900
+  if (blocks > 1 && lane_number() < blocks) {
+    slot = static_cast<Value*>(__cluster_map_shared_rank(slot, lane_number()));
+  }
+#endif
+  if (lane_number() < blocks) *slot = value;
+  wait_for_cluster(blocks);
+}
+
+/// The same by a quicker way, which works once in a launch.
 template <typename Value, unsigned MostWarps>
 __device__ void tell_cluster([[maybe_unused]] unsigned blocks,
                              ClusterValues<Value, MostWarps>& values, unsigned warp,
@@ -56,18 +79,12 @@ __device__ void tell_cluster([[maybe_unused]] unsigned blocks,
     await_delivery(&values.counter);
     __syncwarp();
 #else
-    // The simulator runs no PTX.
-    if (lane_number() < blocks) {
-      *static_cast<Value*>(__cluster_map_shared_rank(slot, lane_number())) = value;
-    }
-    __cluster_barrier_arrive();
-    __cluster_barrier_wait();
+    tell_by_barrier(blocks, slot, value);  // the simulator runs no PTX
 #endif
     return;
   }
 #endif
-  if (lane_number() == 0) *slot = value;
-  __syncthreads();
+  tell_by_barrier(1, slot, value);
 }
 
 }  // namespace warpladder::detail

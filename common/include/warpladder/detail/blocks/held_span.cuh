@@ -54,6 +54,10 @@ class HeldSpan {
     return lesser(count_, Taken * step());
   }
 
+  [[nodiscard]] __device__ auto first() const {
+    return shuffle_from(vectors_[0].widened(0), lane_number() - lane());
+  }
+
   /// Folds those elements into `value` by `add(value, element)`, and then the lanes together.
   template <unsigned Taken = Vectors, typename Value, typename Add, typename Reduce>
   __device__ Value reduce(Value value, Add add, Reduce reduce) {
@@ -149,9 +153,13 @@ class HeldSpan {
 
   __device__ __forceinline__ void shift_words(unsigned by, unsigned more_bytes) {
     const unsigned next_lane = lane_number() - lane() + ((lane() + 1) & (lanes_ - 1));
-    const unsigned borrowed = OfWarp ? by + (sizeof(T) < 4 ? 1 : 0) : 4;
+    const unsigned borrowed = (OfWarp ? by : 3) + (sizeof(T) < 4 ? 1 : 0);
+    // Most short rows of wide elements fill only half the vectors. The first lane's is the longest.
+    const bool may_be_half = !OfWarp && sizeof(T) >= 4;
+    const bool is_half = may_be_half && shuffle_from(count_, 0) <= Vectors / 2 * step();
 #pragma unroll
     for (unsigned index = 0; index < Vectors; ++index) {
+      if (index == Vectors / 2 && is_half) break;
       unsigned words[8] = {};
 #pragma unroll
       for (unsigned word = 0; word < 4; ++word) {

@@ -70,19 +70,22 @@ constexpr unsigned blocks_for_row(std::size_t warps) {
 template <typename Job>
 cudaError_t launch_long_rows(Job job, Workspace& workspace, cudaStream_t stream) {
   using Summary = typename Job::Summary;
+  using OfRow = typename Job::OfRow;
   using Tuning = tuning::Normalise;
   if (workspace.status() != cudaSuccess) return workspace.status();
   const std::size_t slices = divide_up(job.columns, Tuning::kWarps * Job::kWarpSpan);
   const auto each = static_cast<unsigned>(divide_up(slices, Tuning::kMostParts));
   const RowParts cut{static_cast<unsigned>(divide_up(slices, each)), each};
-  const std::size_t group = kBlockPartialBytes / sizeof(Summary) / cut.parts;
+  const std::size_t group =
+      std::min(kCounters, kBlockPartialBytes / (sizeof(OfRow) + sizeof(Summary) * cut.parts));
+  auto* of_rows = WorkspaceLayout::partials<OfRow>(workspace);
+  auto* of_parts = reinterpret_cast<Summary*>(of_rows + group);
   for (std::size_t left = job.rows; left > 0; left -= job.rows) {
     job.rows = std::min(left, group);
     const auto blocks = static_cast<unsigned>(job.rows) * cut.parts;
-    for (const bool writes : {false, true}) {
-      normalise_long_rows<<<blocks, Tuning::kWarps * kWarpSize, 0, stream>>>(
-          job, cut, WorkspaceLayout::partials<Summary>(workspace), writes);
-    }
+    summarise_long_rows<<<blocks, Tuning::kWarps * kWarpSize, 0, stream>>>(
+        job, cut, of_parts, of_rows, WorkspaceLayout::arrivals(workspace));
+    normalise_long_rows<<<blocks, Tuning::kWarps * kWarpSize, 0, stream>>>(job, cut, of_rows);
     job.input += job.rows * job.input_pitch;
     job.output += job.rows * job.output_pitch;
   }

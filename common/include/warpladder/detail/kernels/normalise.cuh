@@ -7,8 +7,10 @@
 #include <cstddef>
 #include <warpladder/block_reduce.cuh>
 #include <warpladder/detail/blocks/cluster.cuh>
+#include <warpladder/detail/blocks/hand_over.cuh>
 #include <warpladder/detail/blocks/held_span.cuh>
 #include <warpladder/detail/blocks/prefetch.cuh>
+#include <warpladder/detail/kernels/normalise_tasks.cuh>
 #include <warpladder/detail/tuning.hpp>
 
 namespace warpladder::detail {
@@ -19,6 +21,7 @@ template <typename SomeTask, typename T, bool Whole>
 struct NormaliseJob {
   using Task = SomeTask;
   using Summary = typename Task::Summary;
+  using Number = typename Task::Number;
   template <bool OfWarp>
   using Span = HeldSpan<T, tuning::Normalise::kVectors, Whole, OfWarp>;
   static constexpr bool kWhole = Whole;
@@ -26,6 +29,11 @@ struct NormaliseJob {
   static constexpr unsigned kWarpSpan = kWarpSize * tuning::Normalise::kVectors * kWidth;
   static constexpr std::size_t kLeadBytes =
       Whole ? tuning::Normalise::kLeadBytes : tuning::Normalise::kLeadBytesOfShiftedRows;
+
+  struct OfRow {
+    Summary summary;
+    Care<Number> care = {};
+  };
 
   Task task;
   const T* input;
@@ -61,8 +69,8 @@ struct NormaliseJob {
 
   template <bool OfWarp>
   __device__ void store(Span<OfWarp>& span, std::size_t row, std::size_t column,
-                        Summary of_row) const {
-    const auto change = task.finish(of_row, columns);
+                        OfRow of_row) const {
+    const auto change = task.finish(of_row.summary, columns, of_row.care);
     span.store(
         output + row * output_pitch + column,
         [&](unsigned offset, unsigned count) {
@@ -103,7 +111,17 @@ __global__ void __launch_bounds__(tuning::Normalise::kWarpsOfShortRows* kWarpSiz
   auto span = job.template load<false>(row, 0, 1U << lane_bits);
   // Shifted rows are faster without.
   if constexpr (Job::kWhole) job.prefetch_row(row + lead, 1U << lane_bits);
-  job.store(span, row, 0, Job::Task::summarise(span));
+  const auto summary = Job::Task::summarise(span);
+  if constexpr (!Job::Task::kAlwaysSound) {
+    const bool sound = job.task.is_sound(summary, job.columns);
+    if (__all_sync(kAllLanes, sound) == 0) {
+      // The warp's other rows keep their bits.
+      const auto care = job.task.care_for(summary, job.columns);
+      const typename Job::OfRow again{Job::Task::summarise(span, care), care};
+      return job.store(span, row, 0, sound ? typename Job::OfRow{summary} : again);
+    }
+  }
+  job.store(span, row, 0, {summary});
 }
 
 /// All the warps of a block hold a row, or those of a cluster of `blocks`. They load nothing while
@@ -120,7 +138,17 @@ __global__ void __launch_bounds__(tuning::Normalise::kMostWarps* kWarpSize, 1)
   auto span = job.load(row, part * Job::kWarpSpan);
   job.prefetch_span(std::size_t{row} + lead, part * Job::kWarpSpan);
   tell_cluster(blocks, parts, part, Job::Task::summarise(span));
-  job.store(span, row, part * Job::kWarpSpan, Job::combine_all(parts.of_warps, blocks * warps));
+  const auto summary = Job::combine_all(parts.of_warps, blocks * warps);
+  if constexpr (!Job::Task::kAlwaysSound) {
+    if (!job.task.is_sound(summary, job.columns)) {
+      const auto care = job.task.care_for(summary, job.columns);
+      wait_for_cluster(blocks);
+      tell_by_barrier(blocks, &parts.of_warps[part], Job::Task::summarise(span, care));
+      return job.store(span, row, part * Job::kWarpSpan,
+                       {Job::combine_all(parts.of_warps, blocks * warps), care});
+    }
+  }
+  job.store(span, row, part * Job::kWarpSpan, {summary});
 }
 
 /// A longer row is cut into `parts`, one to a block, which reads `slices` of it in turn.
@@ -129,29 +157,54 @@ struct RowParts {
   unsigned slices;
 };
 
-/// Launched twice: to leave a summary of each part, and then to write.
+template <typename Job>
+__device__ std::size_t column_in_slice(std::size_t slice) {
+  return (slice * tuning::Normalise::kWarps + warp_number()) * Job::kWarpSpan;
+}
+
+/// Gives the block's first thread the result.
+template <typename Job>
+__device__ auto summarise_slices(const Job& job, unsigned row, unsigned first, unsigned count,
+                                 Care<typename Job::Number> care = {}) {
+  auto summary = Job::Task::nothing();
+#pragma unroll 1
+  for (unsigned slice = first; slice < first + count; ++slice) {
+    auto span = job.load(row, column_in_slice<Job>(slice));
+    summary = Job::Task::combine(summary, Job::Task::summarise(span, care));
+  }
+  if (lane_number() > 0) summary = Job::Task::nothing();
+  return block_reduce<tuning::Normalise::kWarps * kWarpSize>(summary, typename Job::Combine{});
+}
+
+/// The block that ends last of a row's combines their summaries.
 template <typename Job>
 __global__ void __launch_bounds__(tuning::Normalise::kWarps* kWarpSize, 2)
-    normalise_long_rows(const Job job, RowParts cut, typename Job::Summary* of_parts, bool writes) {
-  constexpr unsigned kWarps = tuning::Normalise::kWarps;
+    summarise_long_rows(const Job job, RowParts cut, typename Job::Summary* of_parts,
+                        typename Job::OfRow* of_rows, unsigned* arrivals) {
   const unsigned row = blockIdx.x / cut.parts;
-  const std::size_t first_slice = std::size_t{blockIdx.x % cut.parts} * cut.slices;
-  auto summary =
-      writes ? Job::combine_all(of_parts + row * cut.parts, cut.parts) : Job::Task::nothing();
-#pragma unroll 1
-  for (unsigned slice = 0; slice < cut.slices; ++slice) {
-    const std::size_t column = ((first_slice + slice) * kWarps + warp_number()) * Job::kWarpSpan;
-    auto span = job.load(row, column);
-    if (writes) {
-      job.store(span, row, column, summary);
-    } else {
-      summary = Job::Task::combine(summary, Job::Task::summarise(span));
+  auto summary = summarise_slices(job, row, blockIdx.x % cut.parts * cut.slices, cut.slices);
+  if (threadIdx.x == 0) of_parts[blockIdx.x] = summary;
+  if (!block_arrives_last(arrivals[row], cut.parts)) return;
+  typename Job::OfRow of_row{Job::combine_all(of_parts + row * cut.parts, cut.parts)};
+  if constexpr (!Job::Task::kAlwaysSound) {
+    if (!job.task.is_sound(of_row.summary, job.columns)) {
+      of_row.care = job.task.care_for(of_row.summary, job.columns);
+      of_row.summary = summarise_slices(job, row, 0, cut.parts * cut.slices, of_row.care);
     }
   }
-  if (writes) return;
-  if (lane_number() > 0) summary = Job::Task::nothing();
-  summary = block_reduce<kWarps * kWarpSize>(summary, typename Job::Combine{});
-  if (threadIdx.x == 0) of_parts[blockIdx.x] = summary;
+  if (threadIdx.x == 0) of_rows[row] = of_row;
+}
+
+template <typename Job>
+__global__ void __launch_bounds__(tuning::Normalise::kWarps* kWarpSize, 2)
+    normalise_long_rows(const Job job, RowParts cut, const typename Job::OfRow* of_rows) {
+  const unsigned row = blockIdx.x / cut.parts;
+#pragma unroll 1
+  for (unsigned slice = 0; slice < cut.slices; ++slice) {
+    const std::size_t column = column_in_slice<Job>(blockIdx.x % cut.parts * cut.slices + slice);
+    auto span = job.load(row, column);
+    job.store(span, row, column, of_rows[row]);
+  }
 }
 
 }  // namespace WARPLADDER_TARGET

@@ -1,11 +1,14 @@
 // What softmax and the norms do to a row. Each sums up a span of it, combines such summaries, and
-// from the whole row's makes the function that it applies to every element.
+// from the whole row's makes the function that it applies to every element. If a row's summary
+// is not sound, the row is summed up again with care, as `care_for` it says.
 #pragma once
 
 #include <cuda_runtime.h>
 
+#include <cmath>
 #include <cstddef>
 #include <limits>
+#include <type_traits>
 #include <warpladder/detail/elements/arithmetic.cuh>
 #include <warpladder/detail/kernels/column_scales.cuh>
 #include <warpladder/detail/target.hpp>
@@ -14,9 +17,16 @@
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
+template <typename Number>
+struct Care {
+  bool taken = false;
+  Number unit = 1;
+};
+
 template <typename T>
 struct SoftmaxTask {
   using Number = AccumulatorOf<T>;
+  static constexpr bool kAlwaysSound = true;
   /// Not minus infinity, from which a masked element would differ by NaN.
   static constexpr Number kLowest = std::numeric_limits<Number>::lowest();
 
@@ -31,7 +41,7 @@ struct SoftmaxTask {
   __device__ static Summary nothing() { return {kLowest, 0}; }
 
   template <typename Span>
-  __device__ static Summary summarise(Span& span) {
+  __device__ static Summary summarise(Span& span, Care<Number> /*care*/ = {}) {
     const auto greater = [](Number most, Number value) { return greater_number(most, value); };
     const Number max = span.reduce(kLowest, greater, greater);
     const auto add = [max](Number sum, Number value) { return sum + fast_exp(value - max); };
@@ -44,21 +54,47 @@ struct SoftmaxTask {
                               right.sum * fast_exp(right.max - max))};
   }
 
-  __device__ auto finish(Summary row, std::size_t /*columns*/) const {
+  __device__ auto finish(Summary row, std::size_t /*columns*/, Care<Number> /*care*/) const {
     return [max = row.max, scale = inverse(row.sum)](Number value) {
       return fast_exp(value - max) * scale;
     };
   }
 };
 
+/// A row's mean square, with epsilon added.
 template <typename Number>
-__device__ Number inverse_root_of_mean(Number squares, std::size_t count, Number epsilon) {
-  return inverse_root(multiply_add(squares, inverse(static_cast<Number>(count)), epsilon));
-}
+struct MeanSquare {
+  static constexpr bool kSingle = std::is_same_v<Number, float>;
+  static constexpr auto kLeastNormal = static_cast<Number>(kSingle ? 0x1p-126 : 0x1p-1022);
+  static constexpr auto kUnit = static_cast<Number>(kSingle ? 0x1p96 : 0x1p768);
+
+  Number value;
+
+  __device__ MeanSquare(Number squares, std::size_t count, Number epsilon, Care<Number> care = {}) {
+    // Epsilon must not vanish, or a row of equal values would divide zero by zero.
+    if (care.taken && epsilon > 0) {
+      epsilon = greater_number(epsilon * care.unit * care.unit, kLeastNormal);
+    }
+    value = multiply_add(squares, inverse(static_cast<Number>(count)), epsilon);
+  }
+
+  [[nodiscard]] __device__ bool is_normal() const {
+    bool normal = value >= kLeastNormal;
+    normal &= value < static_cast<Number>(INFINITY);
+    return normal;
+  }
+
+  /// With the power of two that brings the squares into range, if they have left it.
+  [[nodiscard]] __device__ Care<Number> care() const {
+    return {true, is_normal() ? 1 : value < kLeastNormal ? kUnit : 1 / kUnit};
+  }
+};
 
 template <typename T>
 struct LayerNormTask {
   using Number = AccumulatorOf<T>;
+  static constexpr bool kAlwaysSound = false;
+  static constexpr double kUsualEpsilon = 1e-5;
 
   /// The mean is `centre + offset`. One float would round a mean of 10,000 by up to 0.0005, and
   /// every result with it.
@@ -79,17 +115,36 @@ struct LayerNormTask {
 
   __device__ static Summary nothing() { return {}; }
 
+  /// A centre that is far from the mean costs the variance its digits.
+  __device__ bool is_sound(Summary row, std::size_t columns) const {
+    const MeanSquare spread(row.squares, columns, epsilon);
+    bool sound = spread.is_normal();
+    sound &= row.offset * row.offset <= 256 * spread.value;
+    return sound;
+  }
+  __device__ Care<Number> care_for(Summary row, std::size_t columns) const {
+    return MeanSquare(row.squares, columns, epsilon + row.offset * row.offset).care();
+  }
+
   /// Distances from a centre near the mean lose nothing, and need none of Welford's divisions. The
   /// mean of an eighth of the values is near enough: at worst, it costs the variance three bits.
+  /// With care it is measured from the first of them, so that equal values give it exactly.
+  /// A float has so many more digits than a half that zero will do, for a row that is sound.
   template <typename Span>
-  __device__ static Summary summarise(Span& span) {
+  __device__ static Summary summarise(Span& span, Care<Number> care = {}) {
+    const Number unit = care.unit;
     const auto mean = [](Number sum, unsigned count) {
       return product(sum, inverse(static_cast<Number>(count > 0 ? count : 1)));
     };
-    const Number centre =
-        mean(span.template reduce<1>(Number{}, Plus{}, Plus{}), span.template count<1>());
-    const auto add = [centre](Powers sums, Number value) {
-      const Number distance = value - centre;
+    Number centre = 0;
+    if (care.taken || !kIsHalf<T>) {
+      const Number first = care.taken ? span.first() * unit : 0;
+      const auto add_gap = [=](Number sum, Number value) { return sum + (value * unit - first); };
+      centre = mean(span.template reduce<1>(Number{}, add_gap, Plus{}), span.template count<1>());
+      if (care.taken) centre += first;
+    }
+    const auto add = [=](Powers sums, Number value) {
+      const Number distance = value * unit - centre;
       return Powers{sums.first + distance, multiply_add(distance, distance, sums.second)};
     };
     const Powers sums = span.reduce(Powers{}, add, [](Powers left, Powers right) {
@@ -110,10 +165,11 @@ struct LayerNormTask {
             multiply_add(apart * moved, left.count, left.squares + right.squares)};
   }
 
-  __device__ auto finish(Summary row, std::size_t columns) const {
-    const Number scale = inverse_root_of_mean(row.squares, columns, epsilon);
-    return [centre = row.centre, shift = -row.offset * scale, scale](Number value) {
-      return multiply_add(value - centre, scale, shift);
+  __device__ auto finish(Summary row, std::size_t columns, Care<Number> care) const {
+    const Number scale = inverse_root(MeanSquare(row.squares, columns, epsilon, care).value);
+    const Number centre = care.taken || !kIsHalf<T> ? row.centre : 0;
+    return [centre, shift = -row.offset * scale, scale, unit = care.unit](Number value) {
+      return multiply_add(value * unit - centre, scale, shift);
     };
   }
 };
@@ -123,23 +179,34 @@ struct RmsNormTask {
   using Number = AccumulatorOf<T>;
   /// The sum of the squares.
   using Summary = Number;
+  static constexpr bool kAlwaysSound = std::is_same_v<T, __half>;
+  static constexpr double kUsualEpsilon = std::numeric_limits<Number>::epsilon();
 
   ColumnScales<T> scales;
   Number epsilon;
 
   __device__ static Summary nothing() { return 0; }
+  __device__ bool is_sound(Summary squares, std::size_t columns) const {
+    return MeanSquare(squares, columns, epsilon).is_normal();
+  }
+  __device__ Care<Number> care_for(Summary squares, std::size_t columns) const {
+    return MeanSquare(squares, columns, epsilon).care();
+  }
 
   template <typename Span>
-  __device__ static Summary summarise(Span& span) {
-    const auto add = [](Number sum, Number value) { return multiply_add(value, value, sum); };
+  __device__ static Summary summarise(Span& span, Care<Number> care = {}) {
+    const Number unit = care.unit;
+    const auto add = [unit](Number sum, Number value) {
+      return multiply_add(value * unit, value * unit, sum);
+    };
     return span.reduce(Number{}, add, Plus{});
   }
 
   __device__ static Summary combine(Summary left, Summary right) { return left + right; }
 
-  __device__ auto finish(Summary squares, std::size_t columns) const {
-    const Number scale = inverse_root_of_mean(squares, columns, epsilon);
-    return [scale](Number value) { return product(value, scale); };
+  __device__ auto finish(Summary squares, std::size_t columns, Care<Number> care) const {
+    const Number scale = inverse_root(MeanSquare(squares, columns, epsilon, care).value);
+    return [scale, unit = care.unit](Number value) { return product(value * unit, scale); };
   }
 };
 
