@@ -23,6 +23,7 @@ import cupy
 import torch
 
 import warpladder
+from warpladder._arrays.operation import OPERATIONS
 from warpladder._bench.pytorch.stopwatch import Stopwatch
 from warpladder._commands.lessons import python_calls
 from warpladder._system import machine
@@ -41,11 +42,13 @@ wl.cumsum(x, axis=0)[0, 0].item(); print(time.perf_counter() - start)
 
 @dataclass(frozen=True)
 class Work:
-    """Each call is an expression of `x` and `y`, which have the shape, `row` and `mask`."""
+    """Each call is an expression of `x` and `y`, which have the shape, `row` and `mask`.
+
+    PyTorch's is the same call of the peer in the function's record.
+    """
 
     ours: str
     shape: tuple[int, ...]
-    pytorch: str = ""
     cupy: str = ""
     benchmark: str = ""
     """The problem under which the benchmark times the same C++ call."""
@@ -54,46 +57,41 @@ class Work:
 
 _FLAT, _SQUARE, _LARGE, _ROWS = (2**28,), (5000, 5000), (16384, 16384), (65536, 4096)
 WORKS = [
-    Work("sum(x)", _FLAT, "x.sum()", "x.sum()", "sum"),
-    Work("sum(x, 0)", _LARGE, "x.sum(0)", "x.sum(0)", "column_sum"),
-    Work("min(x)", _FLAT, "x.min()", "x.min()"),
-    Work("max(x, 1)", _LARGE, "x.amax(1)", "x.max(1)"),
-    Work("argmin(x)", _FLAT, "x.argmin()", "x.argmin()", "argmin"),
-    Work("argmax(x, 1)", _LARGE, "x.argmax(1)", "x.argmax(1)"),
-    Work("cumsum(x)", _FLAT, "x.flatten().cumsum(0)", "x.cumsum()", "scan"),
-    Work("cumsum(x, 0)", _SQUARE, "x.cumsum(0)", "x.cumsum(0)", "column_scan"),
-    Work("cumsum(x, 1)", _SQUARE, "x.cumsum(1)", "x.cumsum(1)", "row_scan"),
-    Work("cumsum(x[:, ::2], 1)", _SQUARE, "x[:, ::2].cumsum(1)", "x[:, ::2].cumsum(1)"),
-    Work("cumprod(x, 1)", _SQUARE, "x.cumprod(1)", "x.cumprod(1)"),
-    Work("cummin(x, 0)", _SQUARE, "x.cummin(0)"),
-    Work("cummax(x, 1)", _LARGE, "x.cummax(1)", "", "running_max"),
-    Work(
-        "summed_area(x)", _SQUARE, "x.cumsum(1).cumsum(0)", "x.cumsum(1).cumsum(0)", "summed_area"
-    ),
+    Work("sum(x)", _FLAT, "x.sum()", "sum"),
+    Work("sum(x, 0)", _LARGE, "x.sum(0)", "column_sum"),
+    Work("min(x)", _FLAT, "x.min()"),
+    Work("max(x, 1)", _LARGE, "x.max(1)"),
+    Work("argmin(x)", _FLAT, "x.argmin()", "argmin"),
+    Work("argmax(x, 1)", _LARGE, "x.argmax(1)"),
+    Work("cumsum(x)", _FLAT, "x.cumsum()", "scan"),
+    Work("cumsum(x, 0)", _SQUARE, "x.cumsum(0)", "column_scan"),
+    Work("cumsum(x, 1)", _SQUARE, "x.cumsum(1)", "row_scan"),
+    Work("cumsum(x[:, ::2], 1)", _SQUARE, "x[:, ::2].cumsum(1)"),
+    Work("cumprod(x, 1)", _SQUARE, "x.cumprod(1)"),
+    Work("cummin(x, 0)", _SQUARE),
+    Work("cummax(x, 1)", _LARGE, "", "running_max"),
+    Work("summed_area(x)", _SQUARE, "x.cumsum(1).cumsum(0)", "summed_area"),
     Work("recurrence(x, y)", _ROWS, benchmark="recurrence"),
-    Work("softmax(x)", _ROWS, "x.softmax(1)", "cupy_softmax(x, 1)", "softmax"),
-    Work("softmax(x, 0)", _SQUARE, "x.softmax(0)", "cupy_softmax(x, 0)"),
-    Work(
-        "layer_norm(x, row, row)", _ROWS, "F.layer_norm(x, row.shape, row, row)", "", "layer_norm"
-    ),
-    Work("rms_norm(x, row)", _ROWS, "F.rms_norm(x, row.shape, row, 1e-5)", "", "rms_norm"),
-    Work("exact_sum(x)", _FLAT, "x.sum(dtype=torch.float64)", "x.sum(dtype='d')", "exact_sum"),
-    Work(
-        "psnr(x, y)",
-        (2**27,),
-        "-10 * F.mse_loss(x, y).log10()",
-        "-10 * cupy.log10(cupy.square(x - y).mean())",
-        "psnr",
-    ),
-    Work("select(x, mask)", _FLAT, "x[mask]", "x[mask]"),
-    Work(
-        "histogram(x, 256, (0, 1))", _FLAT, "x.histc(256, 0, 1)", "cupy.histogram(x, 256, (0, 1))"
-    ),
-    Work("bincount(x)", _FLAT, "x.bincount()", "cupy.bincount(x)", dtype="uint8"),
-    Work("threshold_bounds(x, 2)", _FLAT, "(x >= 2).nonzero()", "(x >= 2).nonzero()"),
+    Work("softmax(x)", _ROWS, "cupy_softmax(x, 1)", "softmax"),
+    Work("softmax(x, 0)", _SQUARE, "cupy_softmax(x, 0)"),
+    Work("layer_norm(x, row, row)", _ROWS, "", "layer_norm"),
+    Work("rms_norm(x, row)", _ROWS, "", "rms_norm"),
+    Work("exact_sum(x)", _FLAT, "x.sum(dtype='d')", "exact_sum"),
+    Work("psnr(x, y)", (2**27,), "-10 * cupy.log10(cupy.square(x - y).mean())", "psnr"),
+    Work("select(x, mask)", _FLAT, "x[mask]"),
+    Work("histogram(x, 256, (0, 1))", _FLAT, "cupy.histogram(x, 256, (0, 1))"),
+    Work("bincount(x)", _FLAT, "cupy.bincount(x)", dtype="uint8"),
+    Work("threshold_bounds(x, 2)", _FLAT, "(x >= 2).nonzero()"),
     Work("matching(x)", (2**24, 2), dtype="int32"),
 ]
-SMALL_WORKS = ("cumsum(x, 0)", "cumsum(x, 1)", "sum(x, 0)", "softmax(x)", "layer_norm(x, row, row)")
+# With PyTorch's own call, since a peer's wrapper would show in times this short.
+SMALL_WORKS = {
+    "sum(x, 0)": "x.sum(0)",
+    "cumsum(x, 0)": "x.cumsum(0)",
+    "cumsum(x, 1)": "x.cumsum(1)",
+    "softmax(x)": "x.softmax(1)",
+    "layer_norm(x, row, row)": "F.layer_norm(x, row.shape, row, row)",
+}
 
 
 def cupy_softmax(x: Any, axis: int) -> Any:
@@ -112,14 +110,22 @@ def calls_of(work: Work, shape: tuple[int, ...]) -> dict[str, Callable[[], Any]]
     x, y = filled(), filled()
     tensors = {"x": x, "y": y, "row": y[0], "mask": y < 0.5}
     arrays = {name: cupy.asarray(tensor) for name, tensor in tensors.items()}
-    modules = {"wl": warpladder, "torch": torch, "F": torch.nn.functional, "cupy": cupy}
+    modules: dict[str, Any] = {
+        "wl": warpladder,
+        "torch": torch,
+        "F": torch.nn.functional,
+        "cupy": cupy,
+    }
 
     def function(expression: str, names: Mapping[str, Any]) -> Any:
         return eval(f"lambda: {expression}", {**modules, **names, "cupy_softmax": cupy_softmax})
 
+    name, _, arguments = work.ours.partition("(")
+    modules["peer"] = OPERATIONS[name].peer
+    pytorch = SMALL_WORKS.get(work.ours) or (f"peer({arguments}" if modules["peer"] else "")
     sources = {
         "ours": (f"wl.{work.ours}", tensors),
-        "torch": (work.pytorch, tensors),
+        "torch": (pytorch, tensors),
         "ours_on_cupy": (f"wl.{work.ours}", arrays),
         "cupy": (work.cupy, arrays),
     }

@@ -53,20 +53,14 @@ __global__ void copy_strided(const From* from, To* to, const Dimensions dimensio
 }
 
 template <typename From, typename To>
-struct Copy : WithoutWorkspace {
-  const From* from;
-  To* to;
-  Dimensions dimensions;
-
-  cudaError_t operator()(Workspace& /*workspace*/, cudaStream_t stream) const {
-    const auto blocks = static_cast<unsigned>(
-        warpladder::detail::divide_up(dimensions.elements, kCopyThreads * kCopiesEach));
-    // Dividing 64 bits takes several times as long.
-    const auto kernel = dimensions.elements <= UINT32_MAX ? copy_strided<std::uint32_t, From, To>
-                                                          : copy_strided<std::uint64_t, From, To>;
-    kernel<<<blocks, kCopyThreads, 0, stream>>>(from, to, dimensions);
-    return cudaGetLastError();
-  }
-};
+cudaError_t copy(Call& call, const From* from, To* to, Dimensions dimensions) {
+  const auto blocks =
+      static_cast<unsigned>(detail::divide_up(dimensions.elements, kCopyThreads * kCopiesEach));
+  // Dividing 64 bits takes several times as long.
+  const auto kernel = dimensions.elements <= UINT32_MAX ? copy_strided<std::uint32_t, From, To>
+                                                        : copy_strided<std::uint64_t, From, To>;
+  kernel<<<blocks, kCopyThreads, 0, call.stream>>>(from, to, dimensions);
+  return cudaGetLastError();
+}
 
 }  // namespace ladder::bindings

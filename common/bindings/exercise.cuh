@@ -51,59 +51,52 @@ InputTexture& texture_over(const T* input, std::size_t count) {
   return *texture;
 }
 
+/// `number` is the threshold, the peak, epsilon or the count of ids.
 template <typename T, Problem Which>
-struct Exercise : WithoutWorkspace {
-  const T* input;
-  const T* second;
-  const T* third;
-  void* output;
-  std::size_t rows;
-  std::size_t columns;
-  double number;  ///< the threshold, the peak, epsilon or the count of ids
-
-  template <typename Result>
-  [[nodiscard]] Result* result() const {
-    return static_cast<Result*>(output);
+auto job_of(cudaStream_t stream, const T* input, const T* second, const T* third, void* result,
+            std::size_t rows, std::size_t columns, double number) {
+  thread_local Scratch scratch;
+  scratch.rewind();
+  const std::size_t count = rows * columns;
+  [[maybe_unused]] const auto level = static_cast<float>(number);
+  [[maybe_unused]] T* output = static_cast<T*>(result);
+  if constexpr (Which == Problem::kSum) {
+    return SumJob<T>{input, count, output, scratch, stream};
+  } else if constexpr (Which == Problem::kScan) {
+    return ScanJob<T>{input, rows, columns, output, scratch, texture_over(input, count), stream};
+  } else if constexpr (Which == Problem::kPsnr) {
+    auto* error = static_cast<warpladder::Psnr*>(result);
+    return PsnrJob<T>{input, second, count, number, error, scratch, stream};
+  } else if constexpr (Which == Problem::kArgmin) {
+    auto* least = static_cast<warpladder::Extreme<T>*>(result);
+    return ArgminJob<T>{input, count, least, scratch, stream};
+  } else if constexpr (Which == Problem::kThreshold) {
+    auto* bounds = static_cast<warpladder::Bounds*>(result);
+    return ThresholdJob<T>{input, count, level, bounds, scratch, stream};
+  } else if constexpr (Which == Problem::kMatching) {
+    const Pairs pairs{input, rows, static_cast<std::size_t>(number)};
+    return MatchingJob{pairs, static_cast<std::uint8_t*>(result), scratch, stream};
+  } else if constexpr (Which == Problem::kSoftmax) {
+    return SoftmaxJob<T>{input, rows, columns, output, scratch, stream};
+  } else if constexpr (Which == Problem::kLayerNorm) {
+    return NormJob<T>{input, rows, columns, second, third, level, output, scratch, stream};
+  } else if constexpr (Which == Problem::kSelect) {
+    // The result starts with the count, in 16 bytes so that the elements stay aligned.
+    auto* kept = static_cast<std::size_t*>(result);
+    return SelectJob<T>{input, count, level, output + 16 / sizeof(T), kept, scratch, stream};
+  } else if constexpr (Which == Problem::kHistogram) {
+    auto* counts = static_cast<unsigned long long*>(result);
+    return HistogramJob<T>{input, count, counts, scratch, stream};
+  } else {
+    return RecurrenceJob<T>{input, second, rows, columns, third, output, scratch, stream};
   }
+}
 
-  [[nodiscard]] auto job(Scratch& scratch, cudaStream_t stream) const {
-    const std::size_t count = rows * columns;
-    const auto level = static_cast<float>(number);
-    if constexpr (Which == Problem::kSum) {
-      return SumJob<T>{input, count, result<T>(), scratch, stream};
-    } else if constexpr (Which == Problem::kScan) {
-      return ScanJob<T>{input, rows, columns, result<T>(), scratch, texture_over(input, count),
-                        stream};
-    } else if constexpr (Which == Problem::kPsnr) {
-      return PsnrJob<T>{input, second, count, number, result<warpladder::Psnr>(), scratch, stream};
-    } else if constexpr (Which == Problem::kArgmin) {
-      return ArgminJob<T>{input, count, result<warpladder::Extreme<T>>(), scratch, stream};
-    } else if constexpr (Which == Problem::kThreshold) {
-      return ThresholdJob<T>{input, count, level, result<warpladder::Bounds>(), scratch, stream};
-    } else if constexpr (Which == Problem::kMatching) {
-      const Pairs pairs{input, rows, static_cast<std::size_t>(number)};
-      return MatchingJob{pairs, result<std::uint8_t>(), scratch, stream};
-    } else if constexpr (Which == Problem::kSoftmax) {
-      return SoftmaxJob<T>{input, rows, columns, result<T>(), scratch, stream};
-    } else if constexpr (Which == Problem::kLayerNorm) {
-      return NormJob<T>{input, rows, columns, second, third, level, result<T>(), scratch, stream};
-    } else if constexpr (Which == Problem::kSelect) {
-      // The result starts with the count, in 16 bytes so that the elements stay aligned.
-      T* elements = result<T>() + 16 / sizeof(T);
-      return SelectJob<T>{input, count, level, elements, result<std::size_t>(), scratch, stream};
-    } else if constexpr (Which == Problem::kHistogram) {
-      return HistogramJob<T>{input, count, result<unsigned long long>(), scratch, stream};
-    } else {
-      return RecurrenceJob<T>{input, second, rows, columns, third, result<T>(), scratch, stream};
-    }
-  }
-
-  cudaError_t operator()(Workspace& /*workspace*/, cudaStream_t stream) const {
-    thread_local Scratch scratch;
-    scratch.rewind();
-    ::launch(job(scratch, stream));
-    return cudaGetLastError();
-  }
-};
+template <typename T, Problem Which>
+cudaError_t exercise(Call& call, const T* input, const T* second, const T* third, void* result,
+                     std::size_t rows, std::size_t columns, double number) {
+  ::launch(job_of<T, Which>(call.stream, input, second, third, result, rows, columns, number));
+  return cudaGetLastError();
+}
 
 }  // namespace ladder::bindings

@@ -1,5 +1,6 @@
-// Makes a shared library of `Binding`, which the file that includes this has named. Each function
-// returns a cudaError_t, and leaves the words for it to `warpladder_message`.
+// Makes a shared library of `kBinding`, which the file that includes this has named. Python has
+// chosen the GPU. A call returns a cudaError_t, and leaves the words for it to
+// `warpladder_message`.
 #pragma once
 
 #include <exception>
@@ -10,41 +11,48 @@
 namespace ladder::bindings {
 namespace {
 
-/// In place of a cudaError_t. A graph outlives the workspace of its stream, and may run on another.
-constexpr int kNeedsItsOwnWorkspace = -1;
-
 struct Context {
-  std::int64_t device;
   cudaStream_t stream;
   void* scratch;
   std::size_t scratch_bytes;
-  Flag reuses_scratch;
+  Flag is_kept;  ///< from an earlier call, which left it ready
+  unsigned long long kept_for_stream;
+};
+
+/// The call returns minus this, having launched nothing.
+struct ScratchWanted {
+  std::size_t bytes;
 };
 
 thread_local std::string message;
 
-class OnDevice {
- public:
-  explicit OnDevice(std::int64_t device) : switches_(before_ != device) {
-    if (switches_) check(cudaSetDevice(static_cast<int>(device)), "choosing the GPU");
-  }
-  OnDevice(const OnDevice&) = delete;
-  OnDevice& operator=(const OnDevice&) = delete;
-  ~OnDevice() {
-    if (switches_) cudaSetDevice(before_);
-  }
+/// A graph may run on any stream, and a destroyed stream's handle may go to a new one.
+bool serves(const Context& context) {
+  cudaStreamCaptureStatus status{};
+  check(cudaStreamIsCapturing(context.stream, &status), "asking about the stream");
+  if (status != cudaStreamCaptureStatusNone) return false;
+  unsigned long long stream = 0;
+  check(cudaStreamGetId(context.stream, &stream), "asking about the stream");
+  return stream == context.kept_for_stream;
+}
 
- private:
-  int before_ = current_device();
-  bool switches_;
-};
+Workspace workspace_in(const Context& context, std::size_t extra_bytes) {
+  const std::size_t bytes = Workspace::bytes_for(extra_bytes);
+  if (bytes > context.scratch_bytes || (context.is_kept != 0 && !serves(context))) {
+    throw ScratchWanted{bytes};
+  }
+  return context.is_kept != 0
+             ? detail::WorkspaceLayout::again_over(context.scratch, context.scratch_bytes)
+             : Workspace::over(context.scratch, context.scratch_bytes, context.stream);
+}
 
 template <typename Work>
-int within(const void* words, Work work) {
+std::int64_t status_of(Work work) {
   try {
-    const auto context = from_words<Context>(words);
-    const OnDevice on_device(context.device);
-    return work(context);
+    work();
+    return cudaSuccess;
+  } catch (const ScratchWanted& wanted) {
+    return -static_cast<std::int64_t>(wanted.bytes);
   } catch (const CudaError& error) {
     message = error.what();
     return error.status();
@@ -54,25 +62,6 @@ int within(const void* words, Work work) {
   }
 }
 
-int require_no_capture(const Context& context) {
-  cudaStreamCaptureStatus status{};
-  check(cudaStreamIsCapturing(context.stream, &status), "asking about the stream");
-  return status == cudaStreamCaptureStatusNone ? 0 : kNeedsItsOwnWorkspace;
-}
-
-int call(const Context& context, const Binding& binding) {
-  if (context.reuses_scratch == 0) {
-    Workspace workspace = Workspace::over(context.scratch, context.scratch_bytes, context.stream);
-    check(binding(workspace, context.stream));
-    return 0;
-  }
-  if (binding.scratch_bytes() > 0 && require_no_capture(context) != 0) return kNeedsItsOwnWorkspace;
-  Workspace workspace =
-      warpladder::detail::WorkspaceLayout::again_over(context.scratch, context.scratch_bytes);
-  check(binding(workspace, context.stream));
-  return 0;
-}
-
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -80,44 +69,19 @@ extern "C" {
 
 const char* warpladder_message() { return message.c_str(); }
 
-std::size_t warpladder_scratch_bytes(const void* binding) {
-  return from_words<Binding>(binding).scratch_bytes();
-}
+const char* warpladder_signature() { return (message = signature_of(kBinding)).c_str(); }
 
-int warpladder_call(const void* context, const void* binding) {
-  return within(context,
-                [&](const Context& own) { return call(own, from_words<Binding>(binding)); });
-}
-
-int warpladder_call_on_host(const void* context, const void* binding, const HostArray* arrays,
-                            int count) {
-  return within(context, [&](const Context& /*own*/) {
-    call_on_host(from_words<Binding>(binding), arrays, count);
-    return 0;
+std::int64_t warpladder_call(const char* context, const char* words) {
+  return status_of([words, own = take<Context>(context)] {
+    const auto workspace = [&own](std::size_t bytes) { return workspace_in(own, bytes); };
+    check(invoke(kBinding, {own.stream, workspace}, words));
   });
 }
 
-int warpladder_require_no_capture(const void* context) {
-  return within(context, require_no_capture);
+std::int64_t warpladder_call_on_host(const HostArray* arrays, int count, const char* words,
+                                     int bytes) {
+  return status_of([=] { call_on_host(kBinding, arrays, count, std::string(words, bytes)); });
 }
-
-/// Waits for the stream, even if there are no bytes.
-int warpladder_read(const void* context, void* host, const void* device, std::size_t bytes) {
-  return within(context, [&](const Context& own) {
-    if (bytes > 0) check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, own.stream));
-    check(cudaStreamSynchronize(own.stream), "running");
-    return 0;
-  });
-}
-
-int warpladder_allocate(const void* context, void** memory, std::size_t bytes) {
-  return within(context, [&](const Context& /*own*/) {
-    *memory = allocate<std::byte>(bytes).release();
-    return 0;
-  });
-}
-
-void warpladder_free(void* memory) { cudaFree(memory); }
 }
 #pragma GCC visibility pop
 

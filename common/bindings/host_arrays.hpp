@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <string>
 #include <vector>
 
 #include "binding.hpp"
@@ -15,37 +16,33 @@ struct HostArray {
   std::size_t bytes;
   std::size_t first;  ///< how far in the element lies whose indices are all zero
   Flag uploads;
+  Flag downloads;
 };
 
-/// The last array is the result.
+/// `words` has room for the addresses.
 template <typename Binding>
-void call_on_host(Binding binding, const HostArray* arrays, std::size_t count) {
-  std::vector<DeviceMemory<std::byte>> copies;
-  std::vector<std::byte*> addresses;
-  for (const HostArray* array = arrays; array < arrays + count; ++array) {
-    const bool absent = array->lowest == nullptr || array->bytes == 0;
-    std::byte* copy =
-        copies.emplace_back(absent ? nullptr : allocate<std::byte>(array->bytes)).get();
-    if (!absent && array->uploads != 0) upload(copy, array->lowest, array->bytes);
-    addresses.push_back(copy + array->first);
+void call_on_host(Binding binding, const HostArray* arrays, std::size_t count, std::string words) {
+  std::vector<DeviceMemory<std::byte>> copies(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    const HostArray& array = arrays[index];
+    if (array.bytes == 0) continue;
+    copies[index] = allocate<std::byte>(array.bytes);
+    if (array.uploads != 0) upload(copies[index].get(), array.lowest, array.bytes);
+    const auto address = reinterpret_cast<std::uintptr_t>(copies[index].get() + array.first);
+    std::memcpy(&words[index * sizeof(address)], &address, sizeof(address));
   }
-  std::memcpy(static_cast<void*>(&binding), static_cast<const void*>(addresses.data()),
-              count * sizeof(void*));
-
-  const std::size_t bytes = binding.scratch_bytes();
-  const DeviceMemory<std::byte> scratch = bytes > 0 ? allocate<std::byte>(bytes) : nullptr;
-  Workspace workspace = Workspace::over(scratch.get(), bytes);
-  check(binding(workspace, nullptr));
+  DeviceMemory<std::byte> scratch;
+  const auto workspace = [&scratch](std::size_t extra_bytes) {
+    scratch = allocate<std::byte>(Workspace::bytes_for(extra_bytes));
+    return Workspace::over(scratch.get(), Workspace::bytes_for(extra_bytes));
+  };
+  check(invoke(binding, {nullptr, workspace}, words.data()));
   check(cudaDeviceSynchronize(), "running");
-  const HostArray& result = arrays[count - 1];
-  if (copies.back()) download(result.lowest, copies.back().get(), result.bytes);
-}
-
-template <typename Words>
-Words from_words(const void* words) {
-  Words made;
-  std::memcpy(static_cast<void*>(&made), words, sizeof(Words));
-  return made;
+  for (std::size_t index = 0; index < count; ++index) {
+    const HostArray& array = arrays[index];
+    if (copies[index] && array.downloads != 0)
+      download(array.lowest, copies[index].get(), array.bytes);
+  }
 }
 
 }  // namespace ladder::bindings

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <type_traits>
 #include <warpladder/norms.cuh>
 #include <warpladder/softmax.cuh>
 
@@ -8,30 +7,24 @@
 
 namespace ladder::bindings {
 
-namespace detail = warpladder::detail;
+template <typename T>
+Workspace* workspace_for_rows(Call& call, std::size_t columns) {
+  return detail::always_held<T>(columns) ? nullptr : &call.workspace();
+}
 
-template <typename T, typename Task>
-struct Normalise {
-  const T* input;
-  const T* weight;
-  const T* bias;
-  T* output;
-  std::size_t rows;
-  std::size_t columns;
-  double epsilon;
+template <typename T>
+cudaError_t softmax(Call& call, const T* input, T* output, std::size_t rows, std::size_t columns) {
+  return detail::normalise(detail::SoftmaxTask<T>{}, input, {rows, columns}, output,
+                           workspace_for_rows<T>(call, columns), call.stream);
+}
 
-  [[nodiscard]] std::size_t scratch_bytes() const {
-    return detail::always_held<T>(columns) ? 0 : Workspace::bytes_for();
-  }
-
-  cudaError_t operator()(Workspace& workspace, cudaStream_t stream) const {
-    Task task{};
-    if constexpr (!std::is_same_v<Task, detail::SoftmaxTask<T>>) {
-      task = {{weight, bias}, static_cast<warpladder::AccumulatorOf<T>>(epsilon)};
-    }
-    return detail::normalise(task, input, {rows, columns}, output,
-                             scratch_bytes() > 0 ? &workspace : nullptr, stream);
-  }
-};
+template <typename T, template <typename> typename Task>
+cudaError_t norm(Call& call, const T* input, const T* weight, const T* bias, T* output,
+                 std::size_t rows, std::size_t columns, Flag has_epsilon, double epsilon) {
+  warpladder::NormOptions<T> options{weight, bias};
+  if (has_epsilon != 0) options.epsilon = epsilon;
+  return detail::norm<Task<T>>(input, {rows, columns}, output, options,
+                               workspace_for_rows<T>(call, columns), call.stream);
+}
 
 }  // namespace ladder::bindings

@@ -11,19 +11,16 @@
 
 namespace ladder::bindings {
 
-namespace detail = warpladder::detail;
-
-/// `Extent` is a count, or an Axis.
-template <typename T, typename Result, typename Operator, typename Extent>
-struct Reduce : WithWorkspace {
-  const T* input;
-  Result* result;
-  Extent extent;
-
-  cudaError_t operator()(Workspace& workspace, cudaStream_t stream) const {
-    return detail::reduce_numbers<Operator>(input, extent, result, workspace, stream);
+/// `Flat`: the axis is the whole array, so that only the kernels for that are built.
+template <typename T, typename Result, typename Operator, bool Flat>
+cudaError_t reduce(Call& call, const Stored<T>* input, Result* result, Axis axis) {
+  Workspace& workspace = call.workspace();
+  if constexpr (Flat) {
+    return detail::reduce_numbers<Operator>(input, axis.length, result, workspace, call.stream);
+  } else {
+    return detail::reduce_numbers<Operator>(input, axis, result, workspace, call.stream);
   }
-};
+}
 
 /// Takes the place of a result that has several members, and keeps one of them.
 struct IndexAlone {
@@ -39,31 +36,23 @@ struct DecibelsAlone {
   __device__ DecibelsAlone(warpladder::Psnr error) : decibels(error.psnr_db) {}
 };
 
-template <typename T, typename Compare, typename Extent>
-struct FindExtreme : WithWorkspace {
-  const T* input;
-  IndexAlone* result;
-  Extent extent;
-
-  cudaError_t operator()(Workspace& workspace, cudaStream_t stream) const {
-    using Task = detail::ExtremeTask<T, Compare>;
-    if constexpr (std::is_same_v<Extent, Axis>) {
-      return detail::launch_axis_reduction<T>(Task{{input, 0}, {}}, extent, result, workspace,
-                                              stream);
-    } else {
-      return detail::launch_reduction(Task{{input, extent}, {}}, result, workspace, stream);
-    }
+template <typename T, typename Compare, bool Flat>
+cudaError_t find_extreme(Call& call, const Stored<T>* input, IndexAlone* result, Axis axis) {
+  const detail::ExtremeTask<Stored<T>, Compare> task{{input, Flat ? axis.length : 0}, {}};
+  Workspace& workspace = call.workspace();
+  if constexpr (Flat) {
+    return detail::launch_reduction(task, result, workspace, call.stream);
+  } else {
+    return detail::launch_axis_reduction<Stored<T>>(task, axis, result, workspace, call.stream);
   }
-};
+}
 
-/// The least and the greatest element, in one pass.
 template <typename T>
-struct FindRange : WithWorkspace {
+struct Range {
   using Number = warpladder::AccumulatorOf<T>;
-  struct Range {
-    Number least;
-    Number greatest;
-  };
+  Number least;
+  Number greatest;
+
   struct Enter {
     __device__ Range operator()(T value) const {
       return {detail::widen(value), detail::widen(value)};
@@ -75,54 +64,35 @@ struct FindRange : WithWorkspace {
               warpladder::Maximum{}(left.greatest, right.greatest)};
     }
   };
-
-  const T* input;
-  Range* result;
-  std::size_t count;
-
-  cudaError_t operator()(Workspace& workspace, cudaStream_t stream) const {
-    const Range nothing{warpladder::Minimum::identity<Number>(),
-                        warpladder::Maximum::identity<Number>()};
-    return warpladder::transform_reduce(input, count, result, nothing, Join{}, Enter{}, workspace,
-                                        stream);
-  }
 };
 
 template <typename T>
-struct ExactSum : WithWorkspace {
-  const T* input;
-  T* total;
-  std::size_t count;
-
-  cudaError_t operator()(Workspace& workspace, cudaStream_t stream) const {
-    return warpladder::exact_sum(input, count, total, workspace, stream);
-  }
-};
+cudaError_t find_range(Call& call, const Stored<T>* input, Range<T>* result, std::size_t count) {
+  using Number = typename Range<T>::Number;
+  const Range<T> nothing{warpladder::Minimum::identity<Number>(),
+                         warpladder::Maximum::identity<Number>()};
+  return warpladder::transform_reduce(input, count, result, nothing, typename Range<T>::Join{},
+                                      typename Range<T>::Enter{}, call.workspace(), call.stream);
+}
 
 template <typename T>
-struct Psnr : WithWorkspace {
-  const T* left;
-  const T* right;
-  DecibelsAlone* result;
-  std::size_t count;
-  double peak;
+cudaError_t exact_sum(Call& call, const T* input, T* total, std::size_t count) {
+  return warpladder::exact_sum(input, count, total, call.workspace(), call.stream);
+}
 
-  cudaError_t operator()(Workspace& workspace, cudaStream_t stream) const {
-    return detail::compare_images(left, right, count, peak, result, workspace, stream);
-  }
-};
+template <typename T, typename Result>
+cudaError_t psnr(Call& call, const T* left, const T* right, Result* result, std::size_t count,
+                 double peak) {
+  return detail::compare_images(left, right, count, peak, result, call.workspace(), call.stream);
+}
 
+/// A double cannot hold every whole number, so integers get a threshold of their own.
 template <typename T>
-struct ThresholdBounds : WithWorkspace {
-  const T* input;
-  warpladder::Bounds* result;
-  std::size_t count;
-  std::conditional_t<std::is_integral_v<T>, std::int64_t, double> threshold;
-
-  cudaError_t operator()(Workspace& workspace, cudaStream_t stream) const {
-    return warpladder::threshold_bounds(input, count, detail::convert<T>(threshold), result,
-                                        workspace, stream);
-  }
-};
+cudaError_t threshold_bounds(Call& call, const T* input, warpladder::Bounds* result,
+                             std::size_t count, std::int64_t whole, double real) {
+  const T threshold = std::is_integral_v<T> ? detail::convert<T>(whole) : detail::convert<T>(real);
+  return warpladder::threshold_bounds(input, count, threshold, result, call.workspace(),
+                                      call.stream);
+}
 
 }  // namespace ladder::bindings

@@ -1,45 +1,43 @@
-// Makes a program of `Binding`, which the file that includes this has named. The simulator ends a
+// Makes a program of `kBinding`, which the file that includes this has named. The simulator ends a
 // process in which it finds a fault, so it gets one of its own.
 //
-// Its arguments are a file and a count of arrays. The file holds that many HostArrays, the binding,
-// and the arrays, whose addresses count from the file's start. The result is written back in place.
+// With no arguments it prints its signature. Otherwise they are a file, a count of arrays and a
+// count of bytes. The file holds that many HostArrays, that many bytes of words, and the arrays,
+// whose addresses count from the file's start. The results are written back in place.
 #pragma once
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdio>
 #include <exception>
-#include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <string>
-#include <vector>
 
 #include "host_arrays.hpp"
 
-int main(int /*argc*/, char** argv) {
+int main(int argc, char** argv) {
   using namespace ladder::bindings;
+  if (argc == 1) return std::fputs(signature_of(kBinding).c_str(), stdout) < 0 ? 2 : 0;
   try {
-    std::fstream file;
-    file.exceptions(std::ios::failbit | std::ios::badbit);
-    file.open(argv[1], std::ios::binary | std::ios::in | std::ios::out);
-    const std::size_t size = std::filesystem::file_size(argv[1]);
-    const std::unique_ptr<char[]> bytes(new char[size]);
-    file.read(bytes.get(), static_cast<std::streamsize>(size));
-
+    const int file = open(argv[1], O_RDWR);
+    void* mapped =
+        mmap(nullptr, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapped == MAP_FAILED) throw std::runtime_error(std::string("cannot read ") + argv[1]);
     const std::size_t count = std::stoul(argv[2]);
-    auto* arrays = reinterpret_cast<HostArray*>(bytes.get());
-    const auto result_at = reinterpret_cast<std::streamoff>(arrays[count - 1].lowest);
+    auto* arrays = static_cast<HostArray*>(mapped);
     for (HostArray* array = arrays; array < arrays + count; ++array) {
-      const auto at = reinterpret_cast<std::uintptr_t>(array->lowest);
-      if (at > 0) array->lowest = reinterpret_cast<std::byte*>(&bytes[at]);
+      array->lowest =
+          static_cast<std::byte*>(mapped) + reinterpret_cast<std::uintptr_t>(array->lowest);
     }
-    call_on_host(from_words<Binding>(arrays + count), arrays, count);
-    file.seekp(result_at);
-    file.write(&bytes[result_at], static_cast<std::streamsize>(arrays[count - 1].bytes)).flush();
+    call_on_host(kBinding, arrays, count,
+                 std::string(reinterpret_cast<char*>(arrays + count), std::stoul(argv[3])));
     return 0;
   } catch (const ladder::CudaError& error) {
-    std::cerr << error.what();
+    static_cast<void>(std::fputs(error.what(), stderr));
     return error.status() == cudaErrorInvalidValue ? 3 : 2;
   } catch (const std::exception& error) {
-    std::cerr << error.what();
+    static_cast<void>(std::fputs(error.what(), stderr));
     return 2;
   }
 }

@@ -3,13 +3,20 @@
 These names and the module `notebook` are public; every other module is private.
 """
 
-from warpladder._arrays.functions.counting import bincount, histogram
-from warpladder._arrays.functions.measures import exact_sum, psnr, threshold_bounds
-from warpladder._arrays.functions.normalising import layer_norm, rms_norm, softmax
-from warpladder._arrays.functions.recurrence import recurrence
-from warpladder._arrays.functions.reductions import argmax, argmin, max, min, sum
-from warpladder._arrays.functions.scans import cummax, cummin, cumprod, cumsum, summed_area
-from warpladder._arrays.functions.sifting import matching, select
+from warpladder._arrays import registration as _registration
+from warpladder._arrays.operations.bincount import bincount
+from warpladder._arrays.operations.exact_sum import exact_sum
+from warpladder._arrays.operations.histogram import histogram
+from warpladder._arrays.operations.matching import matching
+from warpladder._arrays.operations.norms import layer_norm, rms_norm
+from warpladder._arrays.operations.psnr import psnr
+from warpladder._arrays.operations.recurrence import recurrence
+from warpladder._arrays.operations.reductions import argmax, argmin, max, min, sum
+from warpladder._arrays.operations.scans import cummax, cummin, cumprod, cumsum
+from warpladder._arrays.operations.select import select
+from warpladder._arrays.operations.softmax import softmax
+from warpladder._arrays.operations.summed_area import summed_area
+from warpladder._arrays.operations.threshold_bounds import threshold_bounds
 
 __all__ = [
     "argmax",
@@ -27,6 +34,7 @@ __all__ = [
     "min",
     "psnr",
     "recurrence",
+    "release_scratch",
     "rms_norm",
     "select",
     "softmax",
@@ -34,3 +42,13 @@ __all__ = [
     "summed_area",
     "threshold_bounds",
 ]
+
+
+def release_scratch() -> None:
+    """Frees the scratch memory that calls on a GPU have kept. It waits for the device."""
+    from warpladder._arrays.places import scratch
+
+    scratch.release()
+
+
+_registration.register()

@@ -5,32 +5,28 @@
 #include "../../stages/22_texture/kernel.cuh"
 #include "copy.cuh"
 #include "exercise.cuh"
+#include "histograms.cuh"
 #include "matching.cuh"
 #include "normalising.cuh"
 #include "reductions.cuh"
 #include "scans.cuh"
-#include "sifting.cuh"
+#include "select.cuh"
 
 namespace ladder::bindings {
 
-using Binding = Exercise<float, Problem::kScan>;
+constexpr auto kBinding = exercise<float, Problem::kScan>;
 
-template struct Reduce<bool, std::int64_t, warpladder::Plus, std::size_t>;
-template struct FindExtreme<__half, detail::Less, Axis>;
-template struct FindRange<__nv_bfloat16>;
-template struct ExactSum<float>;
-template struct Psnr<std::uint8_t>;
-template struct ThresholdBounds<__half>;
-template struct Scan<bool, bool, warpladder::Minimum, BackAlongRows>;
-template struct Recurrence<__half>;
-template struct Normalise<double, detail::LayerNormTask<double>>;
-template struct CountSet<std::uint8_t>;
-template struct Select<std::uint16_t>;
-template struct Histogram<std::int8_t>;
-template struct Edges<float>;
-template struct CountValues<bool>;
-template struct Matching<std::uint8_t>;
-template struct Copy<std::int64_t, std::int32_t>;
+std::string every_signature() {
+  return signature_of(reduce<bool, std::int64_t, warpladder::Plus, true>) +
+         signature_of(find_extreme<__half, detail::Less, false>) +
+         signature_of(find_range<__nv_bfloat16>) + signature_of(exact_sum<float>) +
+         signature_of(psnr<double, DecibelsAlone>) + signature_of(threshold_bounds<__half>) +
+         signature_of(scan<bool, bool, warpladder::Minimum, BackAlongRows>) +
+         signature_of(recurrence<__half>) + signature_of(softmax<float>) +
+         signature_of(norm<double, detail::LayerNormTask>) + signature_of(select<std::uint16_t>) +
+         signature_of(histogram<float, float, float>) + signature_of(count_values<bool>) +
+         signature_of(matching<std::uint8_t>) + signature_of(copy<std::int64_t, std::int32_t>);
+}
 
 }  // namespace ladder::bindings
 

@@ -1,6 +1,5 @@
-"""Runs `warpladder apply` in a fresh folder, and builds each of its programs once."""
+"""Runs `warpladder apply` in a fresh folder."""
 
-import functools
 import json
 from pathlib import Path
 
@@ -8,20 +7,11 @@ import numpy as np
 import pytest
 
 from command_line import warpladder
-from warpladder._system import cmake
-
-BUILD = cmake.build
-
-
-@functools.cache
-def build_once(backend, target):
-    return BUILD(backend, [target])
 
 
 @pytest.fixture(autouse=True)
 def in_a_fresh_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cmake, "build", lambda backend, targets: build_once(backend, *targets))
 
 
 def saved(values, name="a.npy"):

@@ -175,8 +175,6 @@ def _histogram(random, dtype):
     ends = [None, (-1.5, 2.0) if "float" in dtype else (-50.5, 100.0)][random.integers(2)]
     options = {"bins": int(random.choice([1, 10, 300, 9000])), "range": ends}
     values = x.astype(np.float32) if dtype == "float16" else x
-    if ends is None and x.size:
-        ends = float(x.min()), float(x.max())
     return Case({"x": x}, np.histogram(values, options["bins"], ends)[0], "int64", options)
 
 
@@ -248,7 +246,7 @@ CASES = {
     "histogram": (_histogram, "float32 int16 float16"),
     "bincount": (_bincount, "uint8 int32 bool"),
     "exact_sum": (_exact_sum, "float32"),
-    "psnr": (_psnr, "uint8 float32"),
+    "psnr": (_psnr, "uint8 float32 float64"),
     "threshold_bounds": (_threshold_bounds, "float32 uint64"),
     "matching": (_matching, "int32 uint8"),
 }

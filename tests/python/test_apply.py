@@ -32,7 +32,7 @@ def test_reductions_agree_with_numpy(dtype):
 def test_it_says_where_it_ran():
     outcome = warpladder("apply", "sum", saved("\ufeff1,2\r\n3,4\r\n", "a.csv"))
     assert (outcome.status, outcome.out) == (0, "value: 10\n")
-    assert outcome.err.startswith("Running on ")
+    assert "It ran on " in outcome.err
 
 
 def test_whole_numbers_stay_exact():

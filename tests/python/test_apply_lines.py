@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+import warpladder as wl
 from applying import answer, array, in_a_fresh_folder, saved  # noqa: F401
 from command_line import assert_refused, warpladder
 
@@ -22,6 +23,15 @@ def test_softmax_along_any_axis(shape, axis):
     got = array("softmax", saved(values), *([] if axis is None else ["--axis", axis]))
     assert (got.shape, got.dtype) == (shape, np.float32)
     np.testing.assert_allclose(got, expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("problem", ["softmax", "layer_norm", "rms_norm"])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_it_gives_the_very_bits_of_the_function_on_arrays(problem, dtype):
+    values = normal((3, 50), dtype) / 1000
+    got = array(problem, saved(values))
+    assert got.dtype == dtype
+    np.testing.assert_array_equal(got, getattr(wl, problem)(values))
 
 
 def test_one_column_of_text_is_one_line():
@@ -72,8 +82,7 @@ def test_select_keeps_the_order_and_the_type(dtype):
 def test_a_histogram_is_numpys_even_on_the_edges(dtype, bins, ends):
     values = np.round(normal(5000), 1).astype(dtype)
     flags = ["--bins", bins, "--range", *ends] if bins else []
-    span = ends or (float(values.min()), float(values.max()))
-    counts, edges = np.histogram(values, bins or 10, span)
+    counts, edges = np.histogram(values, bins or 10, ends)
     got = answer("histogram", saved(values), *flags)
     assert got["counts"] == counts.tolist()
     assert got["edges"] == edges.tolist()
@@ -101,7 +110,6 @@ def test_a_histogram_says_what_it_leaves_out():
     [
         ("softmax m.npy --axis 2", "no axis 2"),
         ("softmax cube.npy", "give --out FILE.npy"),
-        ("softmax huge.npy", "too large"),
         ("layer_norm m.npy m.npy", "needs 3 values"),
         ("layer_norm m.npy m.npy m.npy m.npy", "perhaps a weight and a bias"),
         ("rms_norm m.npy --epsilon -1", "--epsilon takes"),
@@ -111,7 +119,8 @@ def test_a_histogram_says_what_it_leaves_out():
         ("select m.npy", "select needs --at"),
         ("histogram m.npy --bins 0", "--bins takes"),
         ("histogram m.npy --range 2 1", "the lower first"),
-        ("histogram m.npy --range 0 1e39", "float32 cannot hold"),
+        ("histogram m.npy --range 0 1e39", "not finite in the type"),
+        ("histogram m.npy --range 1 1.0000001", "float32 cannot hold"),
         ("histogram nan.npy", "give --range"),
         ("sum m.npy --bins 3", "--bins is for histogram"),
     ],

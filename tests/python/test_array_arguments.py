@@ -66,19 +66,20 @@ REFUSED = [
     ("wl.histogram(X, 0)", ValueError, "bins must be from 1"),
     ("wl.histogram(X, [0, 1])", TypeError, "bins must be an integer"),
     ("wl.histogram(X, 2, (1, 0))", ValueError, "range is .* backwards"),
-    ("wl.histogram(X, 2, (0, 1e39))", ValueError, "range is .* not finite in float32"),
+    ("wl.histogram(X, 2, (0, 1e39))", ValueError, "range is not finite in the type of x"),
     ("wl.histogram(X, 2, (0, 1, 2))", ValueError, "range must be two numbers"),
     ("wl.histogram(X * np.float32('nan'))", ValueError, "the range of x is .* not finite"),
     ("wl.bincount(X[0])", TypeError, "x must have dtype"),
     ("wl.bincount(IDS)", ValueError, "x must have one dimension"),
     ("wl.bincount(-IDS[1])", ValueError, "x must have no negative elements"),
-    ("wl.bincount(IDS[1] << 28)", ValueError, "the most is 2..30"),
+    ("wl.bincount(IDS[1] << 28)", ValueError, "the most is 2..30" if ON_GPU else "at most 8,3"),
+    ("wl.bincount(IDS[1], minlength=2**70)", ValueError, "the most is 2..30"),
     ("wl.psnr(X, X.T)", ValueError, "b must have shape"),
     ("wl.psnr(X[:0], X[:0])", ValueError, "a and b are empty"),
     ("wl.psnr(X, X, peak=0)", ValueError, "peak must be positive"),
     ("wl.threshold_bounds(X, 'a')", TypeError, "threshold must be a real number"),
     ("wl.matching(IDS[0])", ValueError, "pairs must have shape"),
-    ("wl.matching(IDS, 7)", ValueError, r"pairs has an id outside \[0, 7\)"),
+    ("wl.matching(IDS, 7)", ValueError, r"pairs has an id outside \[0, id_count\)"),
     ("wl.matching(-IDS)", ValueError, "pairs has an id outside"),
     ("wl.sum(np.broadcast_to(X, (2**35, 2, 3)))", ValueError, "the most is 2..36"),
 ]
@@ -116,13 +117,50 @@ def test_select_writes_nothing_past_its_count():
     assert out.tolist() == [4, 5, -1, -1, -1]
 
 
-def test_a_histogram_has_numpys_edges():
-    for x, ends in [(X, (0.1, 7.3)), (X[:0], None), (X * 0, None), (X.astype(np.int16), None)]:
-        counts, edges = wl.histogram(x, 7, ends)
-        right_counts, right_edges = np.histogram(x, 7, ends)
-        assert np.array_equal(counts, right_counts)
-        assert edges.dtype == (np.float32 if x.dtype == np.float32 else np.float64)
-        np.testing.assert_allclose(edges, right_edges, 2e-7, 1e-7)
+def test_a_histogram_has_numpys_very_edges():
+    tenths = np.arange(40, dtype=np.float32) / 10
+    for x, ends in [
+        *((tenths[:count], None) for count in range(12)),
+        (tenths, (0.1, 3.7)),
+        (tenths, (tenths[1], tenths[37])),
+        (tenths, np.float64([0.1, 3.7])),
+        (tenths[3:4], None),
+        (X.astype(np.int16), None),
+    ]:
+        for bins in (6, 36):
+            for got, right in zip(
+                wl.histogram(x, bins, ends), np.histogram(x, bins, ends), strict=True
+            ):
+                assert (got.tolist(), got.dtype) == (right.tolist(), right.dtype), (x, ends)
+
+
+def test_any_byte_but_zero_is_true():
+    bytes_ = np.random.default_rng(1).choice(np.uint8([0, 1, 2, 128, 255]), (67, 131))
+    for mask in (bytes_.view(bool), np.full((64, 64), 255, np.uint8).view(bool)):
+        clean = mask.view(np.uint8) != 0
+        for name in ("sum", "min", "argmax", "argmin", "cumsum", "cumprod", "cummax"):
+            for axis in (None, 0):
+                got, right = (np.asarray(getattr(wl, name)(one, axis)) for one in (mask, clean))
+                assert got.tobytes() == right.tobytes(), name
+        assert wl.sum(mask) == wl.summed_area(mask)[-1, -1] == clean.sum()
+        assert wl.bincount(mask.ravel()).tolist() == np.bincount(clean.ravel()).tolist()
+
+
+def test_rms_norm_has_pytorchs_epsilon():
+    assert wl.rms_norm(np.full(4, 1e-3, np.float32))[0] == pytest.approx(0.9452, abs=1e-4)
+    assert wl.rms_norm(np.full(4, 1e-8))[0] == pytest.approx(0.5572, abs=1e-4)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_result_has_the_order_of_its_input_along_any_axis(order):
+    x = np.ones((2, 5, 3), np.float32, order)
+    for result in (
+        wl.recurrence(x, x, 1),
+        wl.softmax(x, 1),
+        wl.rms_norm(x, axis=1),
+        wl.summed_area(x),
+    ):
+        assert result.strides == x.strides
 
 
 def test_a_transposed_array_is_scanned_where_it_lies():

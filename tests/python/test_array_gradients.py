@@ -61,6 +61,18 @@ def test_an_operator_is_registered_rightly(name):
     }
 
 
+@pytest.mark.parametrize("name", ["layer_norm", "rms_norm"])
+@pytest.mark.parametrize("size", [1e-30, 1, 1e19, 8e37])
+def test_a_norms_gradient_is_right_at_any_size(name, size):
+    x = torch.tensor([[1.0, -2, 3, 4], [4, 4, 4, 4]], device=DEVICE).mul(size).requires_grad_()
+    wide, pull = x.detach().double().requires_grad_(), torch.rand(2, 4, device=DEVICE)
+    getattr(wl, name)(x, eps=1e-5).backward(pull)
+    values = wide - wide.mean(1, keepdim=True) * (name == "layer_norm")
+    (values / (values.square().mean(1, keepdim=True) + 1e-5).sqrt()).backward(pull.double())
+    largest = wide.grad.abs().amax(1, keepdim=True)
+    torch.testing.assert_close(x.grad / largest, wide.grad / largest, rtol=0, atol=1e-5)
+
+
 def model(x, weight):
     h = wl.recurrence(wl.softmax(x.t()), wl.layer_norm(x.t(), weight))
     return wl.summed_area(wl.rms_norm(wl.cumsum(h, 0), weight)).sin()

@@ -8,7 +8,7 @@ import pytest
 
 import warpladder as wl
 from array_cases import CASES
-from array_kinds import KINDS, ON_GPU, Numpy, as_view
+from array_kinds import KINDS, ON_GPU, Numpy, Torch, as_view
 from warpladder._arrays.places.host import HostPlace
 from warpladder._arrays.places.place import Place
 
@@ -16,11 +16,13 @@ TRIES = 30 if ON_GPU else 10
 
 
 def test_every_function_has_cases():
-    assert sorted(CASES) == wl.__all__
+    assert sorted([*CASES, "release_scratch"]) == wl.__all__
 
 
 def check_one(kind, random, name, dtype):
     case = CASES[name][0](random, dtype)
+    if isinstance(kind, Torch) and case.dtype == "uint64" != dtype:
+        case.dtype = "int64"
 
     def put(values):
         is_input = values.dtype.name == dtype.replace("bfloat16", "float32")

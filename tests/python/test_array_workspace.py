@@ -1,86 +1,108 @@
-"""How a stream's workspace is kept, with a stand-in for the library that notes what it is given."""
+"""How scratch memory is kept, with stand-ins for the driver and the library."""
 
 import struct
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
+import warpladder as wl
 from warpladder._arrays.building import gpu_library
-from warpladder._arrays.forms import dense
 from warpladder._arrays.places import gpu
-from warpladder._arrays.plans import Kernel, plan
+from warpladder._system import cuda, machine
 
 MEGABYTE = 1 << 20
+FROM_FRAMEWORK = 99
 
 
-class Library:
+class Gpu:
+    """Its allocations are numbered from 1."""
+
     def __init__(self):
-        self.capturing = False
-        self.given = []
+        self.capturing, self.stream_id, self.allocations = False, 5, 0
+        self.given, self.freed, self.contexts = [], [], []
 
-    def scratch_bytes(self, binding):
-        return struct.unpack("Q", binding)[0]
+    def ask(self, function, *arguments, **_):
+        self.allocations += function == "cuMemAlloc_v2"
+        answers = {"cuMemAlloc_v2": self.allocations, "cuStreamGetId": self.stream_id}
+        return (answers | {"cuStreamIsCapturing": self.capturing}).get(function, arguments[0])
 
-    def is_capturing(self, _):
-        return self.capturing
+    def driver_call(self, function, *arguments):
+        if function == "cuMemFree_v2":
+            self.freed.append(arguments[0].value)
+        if function.startswith("cuCtxP"):
+            self.contexts.append(arguments[0] and arguments[0].value)
 
-    def call(self, context, binding):
-        _, _, address, _, reuses = struct.unpack("5Q", context)
-        if reuses and self.capturing and self.scratch_bytes(binding):
-            return gpu_library.NEEDS_ITS_OWN_WORKSPACE
-        self.given.append((address, "reused" if reuses else "cleared"))
+    def call(self, context, words):
+        _, address, size, is_kept, kept_for = struct.unpack("5Q", context)
+        (wanted,) = struct.unpack("Q", words)
+        if wanted > size or (is_kept and (self.capturing or kept_for != self.stream_id)):
+            return -wanted
+        self.given.append(address)
         return 0
 
-    def check(self, status):
+    def check(self, status, _):
         assert status == 0
 
 
 class Place(gpu.GpuPlace):
-    """Its allocations are numbered from 1."""
-
     _view = _empty = None
-    allocations = 0
 
     def _memory(self, size):
-        self.allocations += 1
-        return self.allocations, None
+        return FROM_FRAMEWORK, None
 
     def needs(self, *megabytes):
         for size in megabytes:
-            self._launch(plan(Kernel("", "", ""), [], dense("bool", ()), size * MEGABYTE), [])
+            self._launch(SimpleNamespace(kernel=None, words=struct.pack("Q", size * MEGABYTE)), [])
 
 
 @pytest.fixture
-def library(monkeypatch):
-    library = Library()
-    monkeypatch.setattr(gpu_library, "load", lambda *_: library)
-    return library
+def card(monkeypatch):
+    wl.release_scratch()
+    card = Gpu()
+    monkeypatch.setattr(gpu_library, "load", lambda *_: card)
+    monkeypatch.setattr(cuda, "ask", card.ask)
+    monkeypatch.setattr(cuda, "call", card.driver_call)
+    monkeypatch.setattr(cuda, "_context_of", cuda._context_of.__wrapped__)
+    yield card
+    wl.release_scratch()
 
 
-def test_it_is_cleared_once_and_grows_up_to_a_limit(library):
+def test_it_grows_up_to_a_limit_and_can_be_released(card):
     Place(0, 0).needs(0, 1, 1, 2, 1, 33, 2)
-    assert [address for address, _ in library.given] == [0, 1, 1, 2, 2, 3, 2]
-    assert [address for address, how in library.given if how == "cleared"] == [1, 2, 3]
+    assert (card.given, card.freed) == ([0, 1, 1, 2, 2, FROM_FRAMEWORK, 2], [])
+    wl.release_scratch()
+    assert sorted(card.freed) == [1, 2]
 
 
-def test_a_graph_shares_none_with_other_calls(library):
-    place = Place(0, 0)
-    place.needs(1)
-    library.capturing = True
-    place.needs(1, 2)
-    library.capturing = False
-    place.needs(1)
-    assert library.given == [(1, "cleared"), (2, "cleared"), (3, "cleared"), (1, "reused")]
+def test_a_graph_shares_none_with_other_calls(card):
+    for card.capturing in (False, True, False):
+        Place(0, 0).needs(1)
+    assert card.given == [1, FROM_FRAMEWORK, 1]
 
 
-def test_an_operator_keeps_none(library):
-    Place(0, 0, keeps_workspace=False).needs(1, 1)
-    assert library.given == [(1, "cleared"), (2, "cleared")]
-
-
-def test_each_thread_and_stream_has_its_own():
-    own = gpu.kept_place(Place, 0, 7)
-    assert gpu.kept_place(Place, 0, 7) is own
-    assert gpu.kept_place(Place, 0, 8) is not own
+def test_each_thread_and_stream_has_its_own_even_with_an_old_streams_handle(card):
+    Place(0, 7).needs(1)
+    Place(0, 8).needs(1)
     with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(gpu.kept_place, Place, 0, 7).result() is not own
+        pool.submit(Place(0, 7).needs, 1).result()
+    card.stream_id += 1
+    Place(0, 7).needs(1)
+    assert (card.given, card.freed) == ([1, 2, 3, 4], [])
+
+
+def test_streams_without_end_keep_only_so_much(card):
+    for stream in range(6):
+        Place(0, stream).needs(32)
+    assert card.given == [1, 2, 3, 4, FROM_FRAMEWORK, FROM_FRAMEWORK]
+
+
+def test_only_the_arrays_own_gpu_is_made_current(card):
+    with Place(1, 0):
+        assert card.contexts == [1]
+    assert card.contexts == [1, None]
+
+
+def test_a_driver_that_a_fork_has_spoilt_is_not_blamed(monkeypatch):
+    monkeypatch.setattr(cuda, "library", lambda: SimpleNamespace(cuInit=lambda _: 3))
+    assert "'spawn'" in machine.driver.__wrapped__().trouble

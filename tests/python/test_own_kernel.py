@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from array_kinds import ON_GPU, require_an_engine
-from warpladder._arrays.own_kernel import JOBS
 from warpladder._catalog.stages import all_exercises, find_stage
 from warpladder._commands import cell_magics, race
+from warpladder._commands.own_kernel import JOBS
 from warpladder._system.errors import UnusableError
 
 RANDOM = np.random.default_rng(1)
@@ -38,7 +38,7 @@ def engine():
 
 def test_every_exercise_can_be_called_and_raced():
     problems = {stage.problem for stage in all_exercises().values()}
-    assert problems == set(JOBS) == set(race._RIVALS) == {find_stage(n).problem for n in ARGUMENTS}
+    assert problems == set(JOBS) == {find_stage(n).problem for n in ARGUMENTS}
 
 
 @pytest.mark.parametrize("number", ARGUMENTS)

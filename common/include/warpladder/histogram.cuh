@@ -41,8 +41,8 @@ constexpr unsigned copies_of(std::size_t bins) {
   return room == 0 ? 0 : power_within(room, kWarpSize);
 }
 
-template <typename Edge>
-EdgeBins<Edge> edges_of(EvenBins bins) {
+template <typename Edge, typename Step = double>
+EdgeBins<Edge, Step> edges_of(EvenBins bins) {
   using Limits = std::numeric_limits<Edge>;
   const auto count = static_cast<unsigned>(bins.count);
   const double width = bins.high - bins.low;
@@ -53,8 +53,8 @@ EdgeBins<Edge> edges_of(EvenBins bins) {
       width < Limits::max() / 2 && Limits::min() < scale && scale < Limits::max() && doubt < count;
   return {count,
           copies_of(count),
-          bins.low,
-          width / count,
+          static_cast<Step>(bins.low),
+          (static_cast<Step>(bins.high) - static_cast<Step>(bins.low)) / static_cast<Step>(count),
           static_cast<Edge>(bins.low),
           static_cast<Edge>(bins.high),
           guesses ? static_cast<Edge>(scale) : 0,

@@ -19,8 +19,8 @@ template <typename T, typename Result>
 cudaError_t compare_images(const T* left, const T* right, std::size_t count, double peak,
                            Result* result, Workspace& workspace, cudaStream_t stream) {
   static_assert(std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::uint16_t> ||
-                    std::is_same_v<T, float>,
-                "samples must be uint8_t, uint16_t or float");
+                    std::is_same_v<T, float> || std::is_same_v<T, double>,
+                "samples must be uint8_t, uint16_t, float or double");
   const bool could_overflow = std::is_same_v<T, std::uint16_t> && count > std::size_t{1} << 32;
   const bool usable_peak = peak > 0 && peak <= std::numeric_limits<double>::max();
   if (left == nullptr || right == nullptr || count == 0 || could_overflow || !usable_peak) {
@@ -41,10 +41,10 @@ inline namespace WARPLADDER_TARGET {
 
 /// Writes the mean squared error and the peak signal-to-noise ratio of two images to `*result`.
 ///
-/// Each image is `count` samples of uint8_t, uint16_t or float, with all channels pooled. All
-/// pointers are on the device. Integer errors are added exactly; float differences are squared and
-/// added in double. Gives cudaErrorInvalidValue for an empty image, a peak that is not positive and
-/// finite, or more than 2^32 samples of uint16_t. Enqueues one kernel and returns.
+/// Each image is `count` samples of uint8_t, uint16_t, float or double, with all channels pooled.
+/// All pointers are on the device. Integer errors are added exactly; float differences are squared
+/// and added in double. Gives cudaErrorInvalidValue for an empty image, a peak that is not positive
+/// and finite, or more than 2^32 samples of uint16_t. Enqueues one kernel and returns.
 template <typename T>
 [[nodiscard]] cudaError_t psnr(const T* left, const T* right, std::size_t count, double peak,
                                Psnr* result, Workspace& workspace, cudaStream_t stream = nullptr) {
@@ -59,7 +59,7 @@ template <typename T>
   return psnr(left, right, count, peak, result, workspace, stream);
 }
 
-/// With the peak of the type: 255, 65535, or 1 for float.
+/// With the peak of the type: 255, 65535, or 1 for floats.
 template <typename T>
 [[nodiscard]] cudaError_t psnr(const T* left, const T* right, std::size_t count, Psnr* result,
                                Workspace& workspace, cudaStream_t stream = nullptr) {

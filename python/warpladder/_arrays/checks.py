@@ -7,8 +7,8 @@ from typing import Any
 from warpladder._arrays.forms import Form
 
 
-class RefusedError(ValueError):
-    """The library answered cudaErrorInvalidValue."""
+def kind_of(array: object) -> str:
+    return f"{type(array).__module__.partition('.')[0]}.{type(array).__name__}"
 
 
 def whole_number(name: str, value: Any) -> int:
@@ -41,6 +41,11 @@ def axis_within(axis: int, dimensions: int) -> int:
 
     # NumPy 1.25 moved it.
     raise getattr(np, "exceptions", np).AxisError(axis, dimensions)
+
+
+def behind_batch(axis: int, batched: Any) -> int:
+    """The same axis, of an array that has gained one in front."""
+    return axis_within(axis, batched.ndim - 1) + 1
 
 
 def require_dtype(name: str, form: Form, dtypes: Sequence[str]) -> None:

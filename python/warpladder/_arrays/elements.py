@@ -1,6 +1,6 @@
 """The element types, by their names in NumPy."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Element(NamedTuple):
@@ -38,6 +38,17 @@ def accumulator_of(dtype: str) -> str:
     return "float32" if dtype in ("float16", "bfloat16") else dtype
 
 
+def limits_of(dtype: str) -> range:
+    """The values of an integer type."""
+    count = 256 ** ELEMENTS[dtype].size
+    return range(count) if dtype.startswith("u") else range(-count // 2, count // 2)
+
+
 def bits_of(dtype: str) -> str:
     """For a kernel that only moves elements, so that the types of one size share it."""
     return f"uint{8 * ELEMENTS[dtype].size}"
+
+
+def widened(tensor: Any) -> Any:
+    """A tensor of floats, in its accumulator."""
+    return tensor.float() if tensor.element_size() < 4 else tensor

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from warpladder._arrays.elements import ELEMENTS
@@ -31,38 +32,48 @@ class Form(NamedTuple):
     @property
     def reach(self) -> tuple[int, int]:
         """The bytes that it spans, counted from its first element."""
-        if self.size == 0:
-            return 0, 0
-        ends = [(size - 1) * stride for size, stride in zip(self.shape, self.strides, strict=True)]
-        each = ELEMENTS[self.dtype].size
-        return each * sum(min(end, 0) for end in ends), each * (sum(max(e, 0) for e in ends) + 1)
+        return _reach_of(self)
 
     def lies_as(self, other: "Form") -> bool:
         if self.dtype != other.dtype or self.shape != other.shape:
             return False
+        if self is other:
+            return True
         steps = zip(self.shape, self.strides, other.strides, strict=True)
-        return 0 in self.shape or all(size == 1 or own == theirs for size, own, theirs in steps)
+        return all(own == theirs or size == 1 for size, own, theirs in steps) or 0 in self.shape
 
     def packed(self, order: Sequence[int] | None = None) -> "Form":
         """With no gaps; by default in its own order."""
         return dense(self.dtype, self.shape, self.order if order is None else order)
 
+    def as_rows(self, axis: int) -> tuple["Form", tuple[int, int]]:
+        """Packed with this axis innermost; and how many rows and columns that makes."""
+        axis %= len(self.shape)
+        order = sorted(self.order, key=lambda one: one == axis)
+        return self.packed(order), around(self.shape, order, [axis])[:2]
+
     def in_c_order(self) -> "Form":
         return dense(self.dtype, self.shape)
 
-    def broadcast_to(self, shape: Shape) -> "Form | None":
-        added = len(shape) - len(self.shape)
-        if added < 0 or any(self.shape[n] not in (1, size) for n, size in enumerate(shape[added:])):
-            return None
-        steps = zip(self.shape, self.strides, strict=True)
-        return Form(self.dtype, shape, (0,) * added + tuple(s * (size != 1) for size, s in steps))
+    def broadcast_to(self, shape: Shape) -> "Form":
+        steps = [step * (size != 1) for size, step in zip(self.shape, self.strides, strict=True)]
+        return Form(self.dtype, shape, (0,) * (len(shape) - len(steps)) + tuple(steps))
+
+
+@lru_cache(maxsize=512)
+def _reach_of(form: Form) -> tuple[int, int]:
+    if form.size == 0:
+        return 0, 0
+    ends = [(size - 1) * stride for size, stride in zip(form.shape, form.strides, strict=True)]
+    each = ELEMENTS[form.dtype].size
+    return each * sum(min(end, 0) for end in ends), each * (sum(max(end, 0) for end in ends) + 1)
 
 
 def dense(dtype: str, shape: Sequence[int], order: Sequence[int] | None = None) -> Form:
     strides, step = [0] * len(shape), 1
     for axis in reversed(range(len(shape)) if order is None else order):
         strides[axis] = step
-        step *= max(shape[axis], 1)
+        step *= shape[axis]
     return Form(dtype, tuple(shape), tuple(strides))
 
 
@@ -80,6 +91,10 @@ class View(NamedTuple):
     owner: object
     """Whatever keeps the memory alive."""
     writable: bool = True
+
+    def part(self, offset: int, dtype: str, *shape: int) -> "View":
+        """A member of a struct, so many bytes in."""
+        return View(self.address + offset, dense(dtype, shape), self.owner)
 
     def overlaps(self, other: "View") -> bool:
         (low, high), (other_low, other_high) = self.form.reach, other.form.reach

@@ -1,175 +1,113 @@
-"""The functions that have gradients, as PyTorch's custom operators.
+"""Makes a custom operator of PyTorch's from each record."""
 
-A backward pass is made of these operators and PyTorch's own, so it has a gradient too.
-"""
-
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from warpladder._arrays.elements import ELEMENTS
-from warpladder._arrays.functions.normalising import plan_normalising
-from warpladder._arrays.functions.recurrence import plan_recurrence
-from warpladder._arrays.functions.scans import plan_scan, plan_table
-from warpladder._arrays.places.tensors import find_for_tensor
-from warpladder._arrays.plans import Planner
+from warpladder._arrays.dispatch import directly
+from warpladder._arrays.forms import Form, dense
+from warpladder._arrays.operation import OPERATIONS, Gradients, Operation
+from warpladder._arrays.places.repeats import repeated
 
-Gradients = tuple[Tensor | None, ...]
+_LIBRARY = torch.library.Library("warpladder", "FRAGMENT")
+_HALVES = (torch.float16, torch.bfloat16)
 
 
-def _run(planner: Planner, tensors: Mapping[str, Tensor | None], *options: object) -> Tensor:
-    # A compiled graph warms up in a pool of memory in which nothing else may stay.
-    place = find_for_tensor(*next(iter(tensors.items())), keeps_workspace=False)
+def _split(operation: Operation, arguments: Sequence[Any]) -> tuple[Any, tuple[Any, ...]]:
+    count = len(operation.arrays)
+    options = [tuple(one) if isinstance(one, list) else one for one in arguments[count:]]
+    return arguments[:count], tuple(options)
+
+
+def _run(operation: Operation, *arguments: Any) -> Any:
+    call = operation, *_split(operation, arguments)
     with torch.no_grad():
-        return place.call(planner, tensors, options, None).contiguous()
+        return directly(*call) if (result := repeated(torch, *call)) is None else result
 
 
-def _define(
-    name: str,
-    schema: str,
-    forward: Callable[..., Tensor],
-    fake: Callable[..., Tensor],
-    backward: Callable[..., Gradients],
-    saved: Callable[[tuple[Any, ...], Tensor], tuple[Any, ...]],
-) -> Any:
-    """`backward` gets the result's gradient, and then what `saved` chose of inputs and result."""
+def _form_of(tensor: Tensor) -> Form:
+    """Strides that are made of the sizes can be compared without knowing what those are."""
+    form = dense(str(tensor.dtype).removeprefix("torch."), tensor.shape)
+    return form if tensor.is_contiguous() else form._replace(strides=tensor.stride())
 
-    def save(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        chosen = saved(inputs, output)
-        ctx.others = [None if isinstance(one, Tensor) else one for one in chosen]
-        ctx.save_for_backward(*(one if isinstance(one, Tensor) else None for one in chosen))
 
-    def differentiate(ctx: Any, gradient: Tensor) -> Gradients:
-        pairs = zip(ctx.saved_tensors, ctx.others, strict=True)
-        chosen = [other if one is None else one for one, other in pairs]
-        found: Gradients = backward(gradient, *chosen)
-        return found + (None,) * (schema.count(",") + 1 - len(found))
-
-    operator = torch.library.custom_op(
-        f"warpladder::{name}", forward, mutates_args=(), schema=f"({schema}) -> Tensor"
+def _fake(operation: Operation, *arguments: Any) -> Any:
+    arrays, options = _split(operation, arguments)
+    forms = [None if one is None else _form_of(one) for one in arrays]
+    results = tuple(
+        arrays[0].new_empty_strided(form.shape, form.strides, dtype=getattr(torch, form.dtype))
+        for form in operation.results_for(forms, options, signed=True)
     )
-    operator.register_fake(fake)
-    operator.register_autograd(differentiate, setup_context=save)
-    return getattr(torch.ops.warpladder, name).default
+    return results if len(results) > 1 else results[0]
 
 
-def _like(x: Tensor, *_: object) -> Tensor:
-    return x.new_empty(x.shape)
+def _save(operation: Operation, ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+    arrays, ctx.options = _split(operation, inputs)
+    named = dict(zip(("result", *operation.names), (output, *arrays), strict=True))
+    ctx.shapes = [None if one is None else one.shape for one in named.values()]
+    ctx.save_for_backward(
+        *(one if name in operation.saves else None for name, one in named.items())
+    )
 
 
-def _sums_of(x: Tensor, axis: int | None = 0, *_: object) -> Tensor:
-    element = ELEMENTS.get(str(x.dtype).removeprefix("torch."))
-    shape = [x.numel()] if axis is None or x.ndim == 0 else x.shape
-    return x.new_empty(shape, dtype=getattr(torch, element.sum) if element else x.dtype)
+def _differentiate(operation: Operation, ctx: Any, gradient: Tensor) -> Gradients:
+    assert operation.backward is not None
+    pairs = zip(ctx.saved_tensors, ctx.shapes, strict=True)
+    saved = [shape if one is None else one for one, shape in pairs]
+    with torch.autocast(gradient.device.type, enabled=False):
+        return (*operation.backward(gradient, *saved, *ctx.options), *[None] * len(ctx.options))
 
 
-def _widened(x: Tensor) -> Tensor:
-    return x.to(torch.promote_types(x.dtype, torch.float32))
+def _map(operation: Operation, operator: Any, batch: Any, axes: Any, *arguments: Any) -> Any:
+    arrays, options = _split(operation, arguments)
+    spread = [
+        one
+        if one is None
+        else one.expand(batch.batch_size, *one.shape)
+        if axis is None
+        else one.movedim(axis, 0)
+        for one, axis in zip(arrays, axes, strict=False)
+    ]
+    count = operation.batched_arrays
+    if operation.batched and all(axis is None for axis in axes[count : len(arrays)]):
+        return operation.batched(*spread[:count], *arrays[count:], *options), 0
+    each = [
+        operator(*(one if one is None else one[index] for one in spread), *options)
+        for index in range(batch.batch_size)
+    ]
+    if isinstance(each[0], Tensor):
+        return torch.stack(each), 0
+    return tuple(torch.stack(parts) for parts in zip(*each, strict=True)), 0
 
 
-def _cumsum_backward(
-    gradient: Tensor, shape: torch.Size, axis: int | None, exclusive: bool, reverse: bool
-) -> Gradients:
-    return (cumsum(gradient, axis, exclusive, not reverse).reshape(shape),)
-
-
-def _table_backward(gradient: Tensor) -> Gradients:
-    across = cumsum(_widened(gradient), -1, False, True)
-    return (cumsum(across, -2, False, True).to(gradient.dtype),)
-
-
-def _recurrence_backward(
-    gradient: Tensor, a: Tensor, start: Tensor | None, axis: int, h: Tensor
-) -> Gradients:
-    """What reaches a step is its own gradient, and the next step's times that step's `a`."""
-    if h.shape[axis] == 0:
-        return gradient, gradient, None if start is None else torch.zeros_like(start)
-    a, h = a.expand_as(h).movedim(axis, -1), h.movedim(axis, -1)
-    first = h.new_zeros(()) if start is None else start
-    before = torch.cat([first.expand(h.shape[:-1]).unsqueeze(-1), h[..., :-1]], -1)
-    following = torch.nn.functional.pad(a[..., 1:].flip(-1), (1, 0))
-    reached = recurrence(following, gradient.movedim(axis, -1).flip(-1), None, -1).flip(-1)
-    of_start = None if start is None else reached[..., 0] * a[..., 0]
-    # Autograd adds each up over the axes along which its array was broadcast.
-    return (reached * before).movedim(-1, axis), reached.movedim(-1, axis), of_start
-
-
-def _softmax_backward(gradient: Tensor, axis: int, shares: Tensor) -> Gradients:
-    weighted = _widened(gradient) * shares
-    return ((weighted - shares * weighted.sum(axis, keepdim=True)).to(shares.dtype),)
-
-
-def _define_norm(name: str, *, centres: bool) -> Any:
-    def forward(x: Tensor, weight: Any, bias: Any, axis: int, eps: float) -> Tensor:
-        return _run(plan_normalising, {"x": x, "weight": weight, "bias": bias}, name, axis, eps)
-
-    def centred(values: Tensor) -> Tensor:
-        return values - values.mean(-1, keepdim=True) if centres else values
-
-    def by_column(values: Tensor) -> Tensor:
-        return values.sum(list(range(values.ndim - 1))) if values.ndim > 1 else values
-
-    def backward(
-        gradient: Tensor, x: Tensor, weight: Any, has_bias: bool, axis: int, eps: float
-    ) -> Gradients:
-        gradient = _widened(gradient).movedim(axis, -1)
-        # Twice, because a large mean is rounded.
-        values = centred(centred(_widened(x).movedim(axis, -1)))
-        scale = torch.rsqrt(values.square().mean(-1, keepdim=True) + eps)
-        standard = values * scale
-        weighted = gradient if weight is None else gradient * weight
-        along = (weighted * standard).mean(-1, keepdim=True)
-        return (
-            ((centred(weighted) - standard * along) * scale).movedim(-1, axis).to(x.dtype),
-            None if weight is None else by_column(gradient * standard).to(x.dtype),
-            by_column(gradient).to(x.dtype) if has_bias else None,
+def _in_float32(operator: Any, key: str, *arguments: Any) -> Any:
+    with torch._C._ExcludeDispatchKeyGuard(torch.DispatchKeySet(getattr(torch.DispatchKey, key))):
+        return operator(
+            *(one.float() if getattr(one, "dtype", None) in _HALVES else one for one in arguments)
         )
 
-    return _define(
-        name,
-        "Tensor x, Tensor? weight, Tensor? bias, int axis, float eps",
-        forward,
-        _like,
-        backward,
-        lambda inputs, _: (*inputs[:2], inputs[2] is not None, *inputs[3:]),
+
+def _define(operation: Operation) -> None:
+    arrays = [f"Tensor{'?' * one.endswith('?')} {one.rstrip('?')}" for one in operation.arrays]
+    options, _, results = str(operation.schema).partition("->")
+    schema = f"({', '.join(filter(None, [*arrays, options.strip()]))}) -> {results}"
+    defined = torch.library.custom_op(
+        f"warpladder::{operation.name}", partial(_run, operation), mutates_args=(), schema=schema
     )
+    operator = getattr(torch.ops.warpladder, operation.name).default
+    defined.register_fake(partial(_fake, operation))
+    defined.register_vmap(partial(_map, operation, operator))
+    if operation.backward:
+        save = partial(_save, operation)
+        defined.register_autograd(partial(_differentiate, operation), setup_context=save)
+    for key in ("AutocastCPU", "AutocastCUDA") if operation.autocasts_as else ():
+        if torch._C._dispatch_has_kernel_for_dispatch_key(f"aten::{operation.autocasts_as}", key):
+            _LIBRARY.impl(operation.name, partial(_in_float32, operator, key), key)
 
 
-cumsum = _define(
-    "cumsum",
-    "Tensor x, int? axis, bool exclusive, bool reverse",
-    lambda x, *options: _run(plan_scan, {"x": x}, "cumsum", *options),
-    _sums_of,
-    _cumsum_backward,
-    lambda inputs, _: (inputs[0].shape, *inputs[1:]),
-)
-summed_area = _define(
-    "summed_area",
-    "Tensor x",
-    lambda x: _run(plan_table, {"x": x}),
-    _sums_of,
-    _table_backward,
-    lambda *_: (),
-)
-recurrence = _define(
-    "recurrence",
-    "Tensor a, Tensor b, Tensor? start, int axis",
-    lambda a, b, start, axis: _run(plan_recurrence, {"a": a, "b": b, "start": start}, axis),
-    lambda a, b, *_: a.new_empty(torch.broadcast_shapes(a.shape, b.shape)),
-    _recurrence_backward,
-    lambda inputs, h: (inputs[0], *inputs[2:], h),
-)
-softmax = _define(
-    "softmax",
-    "Tensor x, int axis",
-    lambda x, axis: _run(
-        plan_normalising, {"x": x, "weight": None, "bias": None}, "softmax", axis, 0.0
-    ),
-    _like,
-    _softmax_backward,
-    lambda inputs, shares: (inputs[1], shares),
-)
-layer_norm = _define_norm("layer_norm", centres=True)
-rms_norm = _define_norm("rms_norm", centres=False)
+for _operation in OPERATIONS.values():
+    if _operation.schema:
+        _define(_operation)

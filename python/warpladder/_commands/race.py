@@ -1,8 +1,7 @@
 """A learner's kernel on their own array, beside PyTorch and the library."""
 
 import importlib.util
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,56 +9,37 @@ from typing import Any
 import numpy as np
 
 import warpladder as wl
-from warpladder._arrays.own_kernel import JOBS, OwnKernel
+from warpladder._arrays.operation import OPERATIONS
 from warpladder._catalog.stages import find_exercise
 from warpladder._commands import cell_magics
 from warpladder._commands.exercises.building import Source
 from warpladder._commands.exercises.folder import DEFAULT, Work
+from warpladder._commands.own_kernel import JOBS, OwnKernel
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
 from warpladder._views.wording import time_text
 
 _SECONDS_EACH = 1
+_OTHER_NAMES = {"threshold": "threshold_bounds", "histogram": "bincount"}
 
 
-@dataclass(frozen=True)
-class _Rivals:
-    library: Callable[..., Any]
-    pytorch: Callable[..., Any] | None
-    """Is given the module `torch` first."""
+def _called_as_stage(problem: str, function: Callable[..., Any], x: Any, *others: Any) -> Any:
+    match problem:
+        case "row_scan" | "column_scan":
+            return function(x, 1 if problem == "row_scan" else 0)
+        case "select":
+            return function(x, x >= others[0])
+        case "histogram":
+            return function(x.reshape(-1), minlength=256)
+        case "recurrence" if len(others) == 2:
+            return function(x, others[0], start=others[1])
+    return function(x, *others)
 
 
-def _bounds(_: Any, x: Any, threshold: float) -> Any:
-    return (x.flatten() >= threshold).nonzero()[[0, -1], 0] if (x >= threshold).any() else None
-
-
-def _psnr(torch: Any, a: Any, b: Any) -> Any:
-    peak = 1 if a.is_floating_point() else torch.iinfo(a.dtype).max
-    return 10 * (peak**2 / (a.float() - b.float()).square().mean()).log10()
-
-
-_RIVALS: Mapping[str, _Rivals] = {
-    "sum": _Rivals(wl.sum, lambda _, x: x.sum()),
-    "exact_sum": _Rivals(wl.exact_sum, lambda _, x: x.sum()),
-    "scan": _Rivals(wl.cumsum, lambda _, x: x.flatten().cumsum(0)),
-    "row_scan": _Rivals(partial(wl.cumsum, axis=1), lambda _, x: x.cumsum(1)),
-    "column_scan": _Rivals(partial(wl.cumsum, axis=0), lambda _, x: x.cumsum(0)),
-    "summed_area": _Rivals(wl.summed_area, lambda _, x: x.cumsum(1).cumsum(0)),
-    "psnr": _Rivals(wl.psnr, _psnr),
-    "argmin": _Rivals(wl.argmin, lambda _, x: x.argmin()),
-    "threshold": _Rivals(wl.threshold_bounds, _bounds),
-    "matching": _Rivals(wl.matching, None),
-    "softmax": _Rivals(wl.softmax, lambda _, x: x.softmax(1)),
-    "layer_norm": _Rivals(
-        wl.layer_norm, lambda torch, x, *scales: torch.layer_norm(x, x.shape[1:], *scales)
-    ),
-    "select": _Rivals(lambda x, at: wl.select(x, x >= at), lambda _, x, at: x[x >= at]),
-    "histogram": _Rivals(
-        lambda x: wl.bincount(x.reshape(-1), minlength=256),
-        lambda _, x: x.flatten().bincount(minlength=256),
-    ),
-    "recurrence": _Rivals(lambda a, b, start=None: wl.recurrence(a, b, start=start), None),
-}
+def _rivals(problem: str) -> dict[str, Callable[..., Any]]:
+    name = "cumsum" if problem.endswith("scan") else _OTHER_NAMES.get(problem, problem)
+    functions = {"the library": getattr(wl, name), "PyTorch": OPERATIONS[name].peer}
+    return {who: partial(_called_as_stage, problem, one) for who, one in functions.items() if one}
 
 
 def own_kernel(stage_name: str, file: Path | None) -> OwnKernel:
@@ -76,7 +56,7 @@ def own_kernel(stage_name: str, file: Path | None) -> OwnKernel:
             f"Begin with %start {stage.number}"
         )
     source = Source.read(path)
-    return OwnKernel(title, stage.problem, source.text, str(source.path.parent))
+    return OwnKernel(title, stage.problem, source.text, (source.path.parent,))
 
 
 def _on_host(array: Any) -> Any:
@@ -115,7 +95,6 @@ def _time(kernel: OwnKernel, arguments: tuple[Any, ...]) -> None:
 
     from warpladder._bench.pytorch.stopwatch import Stopwatch
 
-    rivals = _RIVALS[kernel.problem]
     device = arguments[0].device if getattr(arguments[0], "is_cuda", False) else "cuda"
 
     def on_gpu(one: Any) -> Any:
@@ -125,9 +104,8 @@ def _time(kernel: OwnKernel, arguments: tuple[Any, ...]) -> None:
         return torch.as_tensor(dense, device=device).contiguous()
 
     tensors = [on_gpu(one) for one in arguments]
-    calls = {"yours": partial(kernel, *tensors), "the library": partial(rivals.library, *tensors)}
-    if rivals.pytorch:
-        calls["PyTorch"] = partial(rivals.pytorch, torch, *tensors)
+    functions: dict[str, Callable[..., Any]] = {"yours": kernel, **_rivals(kernel.problem)}
+    calls = {label: partial(function, *tensors) for label, function in functions.items()}
     with torch.cuda.device(tensors[0].device):
         medians, waits = Stopwatch(cold=True).medians(calls, _SECONDS_EACH)
         clock = ", by the host's clock" if waits else ""
@@ -135,12 +113,12 @@ def _time(kernel: OwnKernel, arguments: tuple[Any, ...]) -> None:
     for name, seconds in sorted(medians.items(), key=lambda item: item[1]):
         ratio = "" if name == "yours" else f"{medians['yours'] / seconds:8.2f}x as fast as yours"
         print(f"  {name:12}{time_text(seconds):>10}{ratio}")
-    if not rivals.pytorch:
+    if "PyTorch" not in calls:
         print("PyTorch has no such operation.")
 
 
 def race(kernel: OwnKernel, arguments: tuple[Any, ...]) -> None:
-    if why := _disagreement(kernel(*arguments), _RIVALS[kernel.problem].library(*arguments)):
+    if why := _disagreement(kernel(*arguments), _rivals(kernel.problem)["the library"](*arguments)):
         print(f"There is no race, because the results differ: {why}.")
         return
     print("Your result agrees with the library's.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from warpladder._system import cuda
 from warpladder._system.errors import UnusableError
 
 OLDEST_CAPABILITY = 75
@@ -36,31 +37,29 @@ class Driver:
     """Why there are none."""
 
 
-def _describe(library: ctypes.CDLL, number: int) -> Gpu:
-    device, major, minor, mode = (ctypes.c_int() for _ in range(4))
-    name = ctypes.create_string_buffer(256)
-    library.cuDeviceGet(ctypes.byref(device), number)
-    library.cuDeviceGetName(name, len(name), device)
-    library.cuDeviceGetAttribute(ctypes.byref(major), _CAPABILITY_MAJOR, device)
-    library.cuDeviceGetAttribute(ctypes.byref(minor), _CAPABILITY_MINOR, device)
-    library.cuDeviceGetAttribute(ctypes.byref(mode), _COMPUTE_MODE, device)
-    return Gpu(name.value.decode(errors="replace"), 10 * major.value + minor.value, mode.value == 0)
+def _describe(number: int) -> Gpu:
+    def attribute(which: int) -> int:
+        return cuda.ask("cuDeviceGetAttribute", which, device)
+
+    device, name = cuda.ask("cuDeviceGet", number), ctypes.create_string_buffer(256)
+    cuda.call("cuDeviceGetName", name, len(name), device)
+    capability = 10 * attribute(_CAPABILITY_MAJOR) + attribute(_CAPABILITY_MINOR)
+    return Gpu(name.value.decode(errors="replace"), capability, attribute(_COMPUTE_MODE) == 0)
 
 
 @cache
 def driver() -> Driver:
     """Asks the driver itself: containers and WSL often have a GPU but no nvidia-smi."""
     try:
-        library = ctypes.CDLL("libcuda.so.1")
+        status = cuda.library().cuInit(0)
     except OSError:
         return Driver(trouble="no NVIDIA driver is installed")
-    count = ctypes.c_int()
-    status = library.cuInit(0) or library.cuDeviceGetCount(ctypes.byref(count))
+    if status == cuda.NOT_INITIALISED:
+        return Driver(trouble=cuda.AFTER_FORK)
     if status not in (0, _STUB_LIBRARY, _NO_DEVICE):
         return Driver(trouble=f"the NVIDIA driver fails with error {status} (check nvidia-smi)")
-    if count.value == 0:
-        return Driver(trouble="no NVIDIA GPU is visible")
-    return Driver(tuple(_describe(library, number) for number in range(count.value)))
+    gpus = tuple(map(_describe, range(0 if status else cuda.ask("cuDeviceGetCount"))))
+    return Driver(gpus, "" if gpus else "no NVIDIA GPU is visible")
 
 
 def gpu(number: int) -> Gpu:

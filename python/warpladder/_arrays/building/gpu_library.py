@@ -1,9 +1,7 @@
 """A kernel as a shared library. common/bindings/gpu_entry.cuh is its other side."""
 
 import ctypes
-import struct
 import subprocess
-import weakref
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -11,54 +9,34 @@ from pathlib import Path
 from warpladder._arrays.building import cache as kernel_cache
 from warpladder._arrays.building import toolkit
 from warpladder._arrays.building.host_arrays import HostArray
-from warpladder._arrays.checks import RefusedError
-from warpladder._arrays.plans import Kernel
-from warpladder._system import machine
+from warpladder._arrays.plans import Kernel, Plan
+from warpladder._system import cuda, machine
 from warpladder._system.errors import UnusableError
 
-NEEDS_ITS_OWN_WORKSPACE = -1
-_ERRORS: dict[int, type[Exception]] = {1: RefusedError, 2: MemoryError}
+_INVALID_VALUE = 1
 _FLAGS = ["-std=c++17", "-O2", "-shared", "-Xcompiler=-fPIC,-fvisibility=hidden"]
 
 
-def context_of(
-    device: int, stream: int, scratch: int = 0, size: int = 0, *, reuses: bool = False
-) -> bytes:
-    return struct.pack("5Q", device, stream, scratch, size, reuses)
-
-
 class Library:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, kernel: Kernel, path: Path) -> None:
         self._exports = exports = ctypes.CDLL(str(path))
-        exports.warpladder_message.restype = ctypes.c_char_p
-        exports.warpladder_scratch_bytes.restype = ctypes.c_size_t
-        self.scratch_bytes: Callable[[bytes], int] = exports.warpladder_scratch_bytes
+        exports.warpladder_message.restype = exports.warpladder_signature.restype = ctypes.c_char_p
+        exports.warpladder_call.restype = exports.warpladder_call_on_host.restype = ctypes.c_int64
+        kernel.require_signature(exports.warpladder_signature().decode())
         self.call: Callable[[bytes, bytes], int] = exports.warpladder_call
+        """Takes a context and the words. Below zero, it asks for that much scratch memory."""
 
-    def check(self, status: int) -> None:
+    def check(self, status: int, plan: Plan) -> None:
+        if status == _INVALID_VALUE:
+            raise ValueError(plan.refusal)
         if status != 0:
-            raise _ERRORS.get(status, RuntimeError)(self._exports.warpladder_message().decode())
+            raise cuda.error_for(status, self._exports.warpladder_message().decode())
 
-    def is_capturing(self, context: bytes) -> bool:
-        return bool(self._exports.warpladder_require_no_capture(context))
-
-    def call_on_host(self, binding: bytes, arrays: Sequence[HostArray]) -> None:
+    def call_on_host(self, plan: Plan, words: bytes, arrays: Sequence[HostArray]) -> None:
         listed = (HostArray * len(arrays))(*arrays)
-        call = self._exports.warpladder_call_on_host
-        self.check(call(context_of(0, 0), binding, listed, len(arrays)))
-
-    def read(self, context: bytes, address: int, size: int) -> bytes:
-        host = ctypes.create_string_buffer(size)
-        span = ctypes.c_void_p(address), ctypes.c_size_t(size)
-        self.check(self._exports.warpladder_read(context, host, *span))
-        return host.raw
-
-    def allocate(self, context: bytes, size: int) -> tuple[int, object]:
-        owner = ctypes.c_void_p()
-        allocate = self._exports.warpladder_allocate
-        self.check(allocate(context, ctypes.byref(owner), ctypes.c_size_t(size)))
-        weakref.finalize(owner, self._exports.warpladder_free, ctypes.c_void_p(owner.value))
-        return owner.value or 0, owner
+        self.check(
+            self._exports.warpladder_call_on_host(listed, len(arrays), words, len(words)), plan
+        )
 
 
 def _nvcc(command: Sequence[str | Path]) -> str:
@@ -96,6 +74,6 @@ def build(kernel: Kernel, capability: int) -> Path:
 @cache
 def load(kernel: Kernel, device: int) -> Library:
     try:
-        return Library(build(kernel, machine.gpu(device).capability))
+        return Library(kernel, build(kernel, machine.gpu(device).capability))
     except UnusableError as error:
         raise RuntimeError(str(error)) from None

@@ -4,4 +4,6 @@ import ctypes
 
 
 class HostArray(ctypes.Structure):
-    _fields_ = [(name, ctypes.c_uint64) for name in ("lowest", "bytes", "first", "uploads")]
+    _fields_ = [
+        (name, ctypes.c_uint64) for name in ("lowest", "bytes", "first", "uploads", "downloads")
+    ]

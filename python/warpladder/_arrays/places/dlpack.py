@@ -2,22 +2,31 @@
 
 from typing import Any
 
-from warpladder._arrays.building import gpu_library
+from warpladder._arrays.checks import kind_of
+from warpladder._arrays.elements import INTEGERS, limits_of
 from warpladder._arrays.forms import Form, View, dense
-from warpladder._arrays.places import is_on_gpu
+from warpladder._arrays.places import scratch
 from warpladder._arrays.places.gpu import GpuPlace
-from warpladder._arrays.places.place import Views, kind_of
-from warpladder._arrays.plans import Plan, plan_copy
+from warpladder._arrays.places.place import Views, is_on_gpu
+from warpladder._arrays.plans import Plan
+from warpladder._system import cuda
 
 try:
+    from cuda.core import __version__
     from cuda.core.utils import StridedMemoryView
+    from packaging.version import Version
+
+    if Version(__version__) < Version("1.2"):
+        raise ImportError(f"cuda-core {__version__} ignores DLPack's byte_offset")
 except ImportError as error:
     raise ImportError(
-        "GPU arrays that are neither PyTorch's nor CuPy's need cuda-core: "
+        "GPU arrays that are neither PyTorch's nor CuPy's need cuda-core 1.2 or newer: "
         'pip install "warpladder[cuda]"'
     ) from error
 
 _LEGACY_STREAM = 1
+# Their arrays never change, though DLPack is not told so.
+_IMMUTABLE = ("jax.", "jaxlib.", "tensorflow.")
 
 
 class DlpackPlace(GpuPlace):
@@ -33,7 +42,9 @@ class DlpackPlace(GpuPlace):
         form = dense(view.dtype.name, view.shape)
         if view.strides is not None:
             form = form._replace(strides=tuple(view.strides))
-        return View(view.ptr, form, view, not view.readonly)
+        return View(
+            view.ptr, form, view, not (view.readonly or kind_of(array).startswith(_IMMUTABLE))
+        )
 
     def _empty(self, form: Form) -> Any:
         if not hasattr(self._first, "__array_namespace__"):
@@ -46,11 +57,20 @@ class DlpackPlace(GpuPlace):
         dtype = namespace.result_type(getattr(namespace, form.dtype))
         return namespace.empty(form.shape, dtype=dtype, device=self._first.device)
 
+    def _copy(self, source: View, target: View) -> None:
+        narrow = target.form.dtype
+        if narrow != source.form.dtype and narrow in INTEGERS:
+            for value in self.range_of(source):
+                if value not in limits_of(narrow):
+                    raise OverflowError(
+                        f"the result holds {value:,}, and this framework would cut it to {narrow}. "
+                        "In JAX, set jax_enable_x64"
+                    )
+        super()._copy(source, target)
+
     def _memory(self, size: int) -> tuple[int, object]:
-        byte = dense("uint8", ())
-        smallest = gpu_library.load(plan_copy(byte, byte).kernel, self.device)
-        return smallest.allocate(self.context, size)
+        return scratch.allocate(self.device, max(size, 1))
 
     def _launch(self, plan: Plan, views: Views) -> None:
         super()._launch(plan, views)
-        self._read(0, 0)
+        cuda.call("cuStreamSynchronize", cuda.Word(self.stream))

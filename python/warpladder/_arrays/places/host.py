@@ -1,6 +1,7 @@
-"""Arrays on the host. Each kernel takes them to the first GPU and back, or to the simulator."""
+"""Arrays on the host. Each kernel takes them to a GPU and back, or to the simulator."""
 
 import ctypes
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -14,10 +15,18 @@ from warpladder._arrays.elements import ELEMENTS, bits_of
 from warpladder._arrays.forms import View
 from warpladder._arrays.places.place import Place, Views
 from warpladder._arrays.plans import Plan
+from warpladder._system import cuda
 
 MOST_IN_SIMULATOR = 2**23
 
-why_simulated = cache(why_no_gpu)
+chosen_gpu = ContextVar("chosen_gpu", default=0)
+
+
+@cache
+def why_simulated() -> str | None:
+    if (why := why_no_gpu()) == cuda.AFTER_FORK:
+        raise RuntimeError(why)
+    return why
 
 
 def _bits(view: View) -> NDArray[Any]:
@@ -32,7 +41,7 @@ def _host_array(view: View | None, *, is_result: bool) -> HostArray:
         return HostArray()
     low, high = view.form.reach
     has_gaps = high - low > view.form.size * ELEMENTS[view.form.dtype].size
-    return HostArray(view.address + low, high - low, -low, has_gaps or not is_result)
+    return HostArray(view.address + low, high - low, -low, has_gaps or not is_result, is_result)
 
 
 class HostPlace(Place):
@@ -46,21 +55,22 @@ class HostPlace(Place):
     def _read(self, address: int, size: int) -> bytes:
         return ctypes.string_at(address, size)
 
-    def _prepared(self, plan: Plan, views: Views) -> Views:
-        largest = max(form.size for form in [plan.result, *(one.form for one in views if one)])
-        if largest > MOST_IN_SIMULATOR and (why := why_simulated()):
+    def _require_room(self, elements: int) -> None:
+        super()._require_room(elements)
+        if elements > MOST_IN_SIMULATOR and (why := why_simulated()):
             raise ValueError(
-                f"an array has {largest:,} elements, and the simulator takes at most "
+                f"an array has {elements:,} elements, and the simulator takes at most "
                 f"{MOST_IN_SIMULATOR:,}. It is used because {why}"
             )
-        return super()._prepared(plan, views)
 
     def _launch(self, plan: Plan, views: Views) -> None:
-        arrays = [_host_array(one, is_result=n == len(views)) for n, one in enumerate(views, 1)]
-        binding = bytes(8 * len(views)) + plan.words
+        arrays = [_host_array(one, is_result=n >= len(plan.gathers)) for n, one in enumerate(views)]
+        words = bytes(8 * len(views)) + plan.words
         if why_simulated():
             from warpladder._arrays.building import simulated
 
-            simulated.call(plan.kernel, binding, arrays)
+            simulated.call(plan, words, arrays)
         else:
-            gpu_library.load(plan.kernel, 0).call_on_host(binding, arrays)
+            library = gpu_library.load(plan.kernel, chosen_gpu.get())
+            with cuda.OnDevice(chosen_gpu.get()):
+                library.call_on_host(plan, words, arrays)

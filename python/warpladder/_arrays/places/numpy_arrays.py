@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from warpladder._arrays.checks import kind_of
 from warpladder._arrays.elements import ELEMENTS
 from warpladder._arrays.forms import Form, View
-from warpladder._arrays.places import is_on_gpu
 from warpladder._arrays.places.host import HostPlace
-from warpladder._arrays.places.place import kind_of
+from warpladder._arrays.places.place import is_on_gpu
 
 
 @cache

@@ -2,22 +2,36 @@
 
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from warpladder._arrays.checks import require_dtype, require_shape
-from warpladder._arrays.elements import EVERY
+from warpladder._arrays.elements import ELEMENTS
 from warpladder._arrays.forms import Form, View
-from warpladder._arrays.plans import Plan, Planner, plan_copy
+from warpladder._arrays.operation import Operation, plan_for
+from warpladder._arrays.plans import Plan
+from warpladder._arrays.steps import COPY, RANGE
 
 Views = Sequence[View | None]
 
+_CUDA = 2  # DLPack's number for it
 
-def kind_of(array: object) -> str:
-    return f"{type(array).__module__.partition('.')[0]}.{type(array).__name__}"
+
+def is_on_gpu(array: Any) -> bool:
+    return hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] == _CUDA
 
 
 class Place(ABC):
+    """Its methods are for use inside `with`."""
+
+    signs_sums = False
+
+    def __enter__(self) -> "Place":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        return
+
     @abstractmethod
     def _view(self, name: str, array: Any) -> View:
         """Raises if the array is of another kind, or on another device."""
@@ -32,11 +46,15 @@ class Place(ABC):
 
     @abstractmethod
     def _launch(self, plan: Plan, views: Views) -> None:
-        """The last view is the result."""
+        """The last views are the results."""
 
     @abstractmethod
     def _read(self, address: int, size: int) -> bytes:
         """Waits for the last launch."""
+
+    def _new(self, form: Form) -> tuple[Any, View]:
+        result = self._empty(form)
+        return result, self._view("the result", result)
 
     def _finish(self, result: Any, *, is_out: bool) -> Any:
         return result
@@ -44,74 +62,93 @@ class Place(ABC):
     def _view_of_out(self, out: Any) -> View:
         return self._view("out", out)
 
-    def _copy(self, source: View, target: View) -> None:
-        self._launch(plan_copy(source.form, target.form), [source, target])
+    def _require_room(self, elements: int) -> None:
+        """Before anything is allocated: a broadcast view can stand for more than any memory."""
+        if elements > 2**36:
+            raise ValueError(f"an array has {elements:,} elements, and the most is 2**36")
 
-    def views(self, arrays: Mapping[str, Any]) -> list[View | None]:
-        views = [None if one is None else self._view(name, one) for name, one in arrays.items()]
-        for name, view in zip(arrays, views, strict=True):
-            if view:
-                require_dtype(name, view.form, EVERY)
-        return views
+    def _copy(self, source: View, target: View) -> None:
+        self._launch(plan_for(COPY, (source.form,), (target.form,), False), [source, target])
+
+    def views(self, names: Sequence[str], arrays: Sequence[Any]) -> list[View | None]:
+        pairs = zip(names, arrays, strict=True)
+        return [None if one is None else self._view(name.rstrip("?"), one) for name, one in pairs]
+
+    def plan(self, operation: Operation, views: Views, *options: object) -> Plan:
+        forms = tuple(view and view.form for view in views)
+        plan = plan_for(operation, forms, options, self.signs_sums)
+        self._require_room(plan.largest)
+        return plan
 
     def call(
-        self, planner: Planner, arrays: Mapping[str, Any], options: tuple[object, ...], out: Any
+        self, operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...], out: Any
     ) -> Any:
-        views = self.views(arrays)
-        return self.run(planner(*(view and view.form for view in views), *options), views, out)
+        views = self.views(operation.arrays, arrays)
+        return self.run(self.plan(operation, views, *options), views, out)
 
     def run(self, plan: Plan, views: Views, out: Any = None) -> Any:
-        result, target = self._target(plan.result, out)
-        if plan.result.size == 0:
-            return self._finish(result, is_out=out is not None)
-        inputs = self._prepared(plan, views)
+        """`out` takes the first result. Several are given as a tuple."""
+        made = [self._target(form, None if n else out) for n, form in enumerate(plan.results)]
+        if plan.results[0].size > 0:
+            inputs = self._gathered(plan, views)
 
-        def is_spoilt(view: View | None) -> bool:
-            if view is None or out is None or not view.overlaps(target):
-                return False
-            same = view.address == target.address and view.form.lies_as(target.form)
-            return not (plan.in_place and same)
+            def overwrites(target: View, view: View | None) -> bool:
+                if view is None or not view.overlaps(target):
+                    return False
+                same = view.address == target.address and view.form.lies_as(target.form)
+                return not (plan.in_place and same)
 
-        if target.form.lies_as(plan.result) and not any(map(is_spoilt, inputs)):
-            self._launch(plan, [*inputs, target])
-        else:
-            self._copy(self._aside(plan, inputs), target)
-        return self._finish(result, is_out=out is not None)
+            written = [
+                target
+                if target.form.lies_as(form)
+                and not (result is out and any(overwrites(target, one) for one in inputs))
+                else self._temporary(form)
+                for (result, target), form in zip(made, plan.written, strict=True)
+            ]
+            self._launch(plan, [*inputs, *written])
+            for source, (_, target) in zip(written, made, strict=True):
+                if source is not target:
+                    self._copy(source, target)
+        results = [self._finish(result, is_out=result is out) for result, _ in made]
+        return tuple(results) if len(results) > 1 else results[0]
 
-    def aside(self, plan: Plan, views: Views) -> View:
-        """Leaves the result in memory that is no array."""
-        return self._aside(plan, self._prepared(plan, views))
+    def evaluate(self, operation: Operation, views: Views, *options: object) -> View:
+        """Leaves the one result in memory that is no array."""
+        plan = self.plan(operation, views, *options)
+        result = self._temporary(*plan.written)
+        self._launch(plan, [*self._gathered(plan, views), result])
+        return result
 
-    def read(self, result: View, codes: str) -> tuple[Any, ...]:
-        """Waits for what `aside` gave, and reads its start as `struct` does."""
-        return struct.unpack(codes, self._read(result.address, struct.calcsize(codes)))
+    def read(self, view: View) -> tuple[Any, ...]:
+        """Waits for the elements of a dense view."""
+        codes = f"{view.form.size}{ELEMENTS[view.form.dtype].code}"
+        return struct.unpack(codes, self._read(view.address, struct.calcsize(codes)))
+
+    def range_of(self, x: View) -> tuple[Any, ...]:
+        """Waits for the least and the greatest element of an array that has some."""
+        return self.read(self.evaluate(RANGE, [x]))
 
     def deliver(self, source: View, out: Any = None) -> Any:
         result, target = self._target(source.form, out)
-        self._copy(source, target)
+        if source.form.size > 0:
+            self._copy(source, target)
         return self._finish(result, is_out=out is not None)
 
     def _temporary(self, form: Form) -> View:
         address, owner = self._memory(form.reach[1])
         return View(address, form, owner)
 
-    def _aside(self, plan: Plan, inputs: Views) -> View:
-        result = self._temporary(plan.result)
-        self._launch(plan, [*inputs, result])
-        return result
-
-    def _prepared(self, plan: Plan, views: Views) -> Views:
+    def _gathered(self, plan: Plan, views: Views) -> Views:
         inputs = list(views)
-        for number, (view, copy) in enumerate(zip(views, plan.copies, strict=True)):
-            if view and copy:
-                inputs[number] = gathered = self._temporary(copy.wanted)
-                self._copy(view._replace(form=copy.given), gathered)
+        for number, (view, wanted) in enumerate(zip(views, plan.gathers, strict=True)):
+            if view and wanted:
+                inputs[number] = gathered = self._temporary(wanted)
+                self._copy(view._replace(form=view.form.broadcast_to(wanted.shape)), gathered)
         return inputs
 
     def _target(self, form: Form, out: Any) -> tuple[Any, View]:
         if out is None:
-            result = self._empty(form)
-            return result, self._view("the result", result)
+            return self._new(form)
         target = self._view_of_out(out)
         require_shape("out", target.form, form.shape)
         require_dtype("out", target.form, [form.dtype])

@@ -1,35 +1,47 @@
 """PyTorch's tensors: on its current stream, or on the host."""
 
+import operator
 import struct
-import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import torch
-from torch.autograd import forward_ad
 
+from warpladder._arrays import tracing
 from warpladder._arrays.building import gpu_library
+from warpladder._arrays.checks import kind_of
+from warpladder._arrays.elements import EVERY
 from warpladder._arrays.forms import Form, View
-from warpladder._arrays.places.gpu import GpuPlace, kept_place
+from warpladder._arrays.operation import Operation
+from warpladder._arrays.places import repeats, scratch
+from warpladder._arrays.places.gpu import GpuPlace
 from warpladder._arrays.places.host import HostPlace
-from warpladder._arrays.places.place import Place, kind_of
-from warpladder._arrays.plans import Planner
-from warpladder._arrays.repeats import Repeat, remember
+from warpladder._arrays.places.place import Place
+from warpladder._arrays.plans import Plan
+
+_NAMES = {getattr(torch, name, None): name for name in EVERY}
+_PLAIN = (torch.Tensor, torch.nn.Parameter)
+_is_transformed = torch._C._functorch.is_functorch_wrapped_tensor
 
 
-def _require_no_gradient(name: str, tensor: torch.Tensor) -> None:
-    if tensor.requires_grad and torch.is_grad_enabled():
-        raise RuntimeError(
-            f"{name} requires a gradient, which this call would drop: only cumsum, summed_area, "
-            "recurrence, softmax, layer_norm and rms_norm have one, and not with out=. "
-            f"Pass {name}.detach(), or call it under torch.no_grad()"
-        )
-    if forward_ad.unpack_dual(tensor).tangent is not None:
-        raise RuntimeError(f"{name} has a forward-mode gradient, which this call would drop")
+def _stands_for_another(tensor: torch.Tensor) -> bool:
+    kind = type(tensor)
+    if kind not in _PLAIN and kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
+        return True
+    return bool(_is_transformed(tensor) or torch._is_functional_tensor(tensor))
+
+
+def _guard_for(tensor: torch.Tensor | None) -> Callable[[Any], bool]:
+    if tensor is None:
+        return partial(operator.is_, None)
+    guards = torch._C._dynamo.guards
+    guard = guards.TensorGuards(tensor, dynamic_dims_sizes=None, dynamic_dims_strides=None)
+    return cast(Callable[[Any], bool], guard.check)
 
 
 class _Tensors(Place):
+    signs_sums = True
     home: torch.device
 
     def _view(self, name: str, array: Any) -> View:
@@ -39,10 +51,18 @@ class _Tensors(Place):
             raise ValueError(f"{name} is on {array.device}, and the first array on {self.home}")
         if array.layout is not torch.strided or array.is_nested:
             raise TypeError(f"{name} must be a dense tensor, not a sparse or nested one")
-        _require_no_gradient(name, array)
-        tensor = array.resolve_neg()
-        form = Form(str(tensor.dtype).removeprefix("torch."), tuple(tensor.shape), tensor.stride())
-        return View(tensor.data_ptr(), form, tensor, not array.is_neg())
+        tracing.require_no_gradient(torch, name, array)
+        if _stands_for_another(array):
+            raise TypeError(f"{name} only stands for a tensor, so this call cannot read its values")
+        # The zeros that autograd makes for a missing gradient have no memory.
+        tensor = array.clone() if array._is_zerotensor() or array.is_neg() else array
+        name = _NAMES.get(tensor.dtype) or str(tensor.dtype)
+        form = Form(name, tuple(tensor.shape), tensor.stride())
+        return View(tensor.data_ptr(), form, tensor, tensor is array)
+
+    def _new(self, form: Form) -> tuple[Any, View]:
+        result = self._empty(form)
+        return result, View(result.data_ptr(), form, result)
 
     def _empty(self, form: Form) -> Any:
         dtype = getattr(torch, form.dtype)
@@ -59,48 +79,48 @@ class TensorsOnHost(_Tensors, HostPlace):
 
 
 class TensorsOnGpu(_Tensors, GpuPlace):
-    def __init__(self, device: int, stream: int, *, keeps_workspace: bool = True) -> None:
-        super().__init__(device, stream, keeps_workspace=keeps_workspace)
+    def __init__(self, device: int) -> None:
+        super().__init__(device, torch._C._cuda_getCurrentRawStream(device))
         self.home = torch.device("cuda", device)
+        self._current_device = torch._C._cuda_getDevice()
+        self._switches = self._current_device != device
 
     def _memory(self, size: int) -> tuple[int, object]:
         memory = torch.empty(size, dtype=torch.uint8, device=self.home)
         return memory.data_ptr(), memory
 
-    def _allocator(self, like: torch.Tensor) -> Callable[[], Any]:
-        layout = tuple(like.shape), like.stride()
-        if torch._C._cuda_getDevice() != self.device:
-            return partial(torch.empty_strided, *layout, dtype=like.dtype, device=self.home)
-        # What PyTorch's own compiled code calls. It is quicker, but knows only the current device.
-        return partial(torch._C._dynamo.guards._empty_strided_cuda, *layout, like.dtype)
+    def _repeat(self, plan: Plan, arrays: Sequence[Any], result: torch.Tensor) -> repeats.Repeat:
+        kept, guards = scratch.kept_for(self.device, self.stream), torch._C._dynamo.guards
+        launch: Callable[[bytes], int] = partial(
+            gpu_library.load(plan.kernel, self.device).call, kept.context
+        )
+        layout = tuple(result.shape), result.stride()
+        allocate = partial(guards._empty_strided_cuda, *layout, result.dtype)
+        if self._switches:
+            allocate = partial(torch.empty_strided, *layout, dtype=result.dtype, device=self.home)
+            launch = self._on_device(launch)
+        fits = [_guard_for(one) for one in arrays]
+        pack = struct.Struct(f"{len(arrays) + 1}Q").pack
+        return repeats.Repeat(fits, allocate, pack, launch, plan.words, kept)
 
     def call(
-        self, planner: Planner, arrays: Mapping[str, Any], options: tuple[object, ...], out: Any
+        self, operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...], out: Any
     ) -> Any:
-        if out is not None or not self._keeps_workspace:
-            return super().call(planner, arrays, options, out)
-        views = self.views(arrays)
-        plan = planner(*(view and view.form for view in views), *options)
-        result = self.run(plan, views)
-        if any(plan.copies) or plan.result.size == 0:
+        views = self.views(operation.arrays, arrays)
+        plan = self.plan(operation, views, *options)
+        result = self.run(plan, views, out)
+        if out is not None or any(plan.gathers) or plan.written != plan.results[:1]:
             return result
-        library = gpu_library.load(plan.kernel, self.device)
-        addresses = struct.Struct(f"{len(views) + 1}Q")
-        if library.scratch_bytes(bytes(addresses.size) + plan.words) <= self._kept_bytes:
-            allocate = self._allocator(result)
-            repeat = Repeat(weakref.ref(self), library.call, addresses.pack, plan.words, allocate)
-            remember(planner, options, list(arrays.values()), repeat)
+        as_given = all(view is None or view.writable for view in views)
+        if as_given and result.numel() > 0 and not tracing.is_watching(torch):
+            key = repeats.key_of(torch, operation, arrays, options, self._current_device)
+            repeats.remember(key, self._repeat(plan, arrays, result))
         return result
 
 
-def find_for_tensor(name: str, tensor: Any, *, keeps_workspace: bool = True) -> Place:
+def find_for_tensor(name: str, tensor: Any) -> Place:
     if tensor.is_cuda:
-        device = tensor.get_device()
-        # What PyTorch's own compiled code calls. The public function takes microseconds.
-        stream = torch._C._cuda_getCurrentRawStream(device)
-        if keeps_workspace:
-            return kept_place(TensorsOnGpu, device, stream)
-        return TensorsOnGpu(device, stream, keeps_workspace=False)
+        return TensorsOnGpu(tensor.get_device())
     if tensor.device.type != "cpu":
         raise ValueError(f"{name} is on {tensor.device}, and must be on a CUDA device or the CPU")
     return TensorsOnHost()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from warpladder._commands.apply.engine import Engine
+import warpladder as wl
 from warpladder._commands.apply.files import Input
 from warpladder._commands.apply.numbers import Array, whole_numbers
 from warpladder._commands.apply.widening import addable
@@ -11,19 +11,23 @@ from warpladder._system.errors import UnusableError
 _MOST_CHANNELS = 4
 
 
-def scan(engine: Engine, problem: str, source: Input, *, as_csv: bool) -> Array:
-    values = addable(source)
+def scan(problem: str, source: Input, *, as_csv: bool) -> Array:
+    sums = _sums(problem, source, addable(source), as_csv=as_csv)
+    return np.ascontiguousarray(sums, np.int64 if sums.dtype.kind == "u" else None)
+
+
+def _sums(problem: str, source: Input, values: Array, *, as_csv: bool) -> Array:
     if problem == "scan" or values.ndim == 1:
-        return engine.run("scans", "row_scan", values.reshape(1, 1, values.size), values.dtype)
+        return wl.cumsum(values)
     if values.ndim > 3 or (values.ndim == 3 and values.shape[2] > _MOST_CHANNELS):
         raise UnusableError(
             f"{problem} takes a matrix with up to {_MOST_CHANNELS} channels, but {source}"
         )
     if values.ndim == 3 and as_csv:
         raise UnusableError(f"CSV cannot hold channels, and {source}; give --out FILE.npy")
-    planes = np.moveaxis(np.atleast_3d(values), 2, 0)
-    sums = engine.run("scans", problem, planes, values.dtype).reshape(planes.shape)
-    return np.ascontiguousarray(np.moveaxis(sums, 0, 2)).reshape(values.shape)
+    if problem != "summed_area":
+        return wl.cumsum(values, 1 if problem == "row_scan" else 0)
+    return wl.summed_area(values.T).T
 
 
 def _pairs(source: Input) -> Array:
@@ -46,11 +50,10 @@ def _pairs(source: Input) -> Array:
     return whole
 
 
-def matching(engine: Engine, source: Input) -> Array:
+def matching(source: Input) -> Array:
     """The pairs that are kept, in their order."""
     pairs = _pairs(source)
     # The kernel keeps a word for every id up to the largest, so they are numbered afresh.
     ids, dense = np.unique(pairs, return_inverse=True)
-    planes = dense.astype(np.int32).reshape(1, len(pairs), 2)
-    kept: Array = pairs[engine.run("matching", "matching", planes, np.bool_, len(ids))]
+    kept: Array = pairs[wl.matching(dense.astype(np.int32).reshape(-1, 2), len(ids))]
     return kept

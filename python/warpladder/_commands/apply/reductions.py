@@ -1,33 +1,18 @@
 """The problems whose answer is a number or two."""
 
-import math
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from warpladder._commands.apply.engine import Engine
+import warpladder as wl
+from warpladder._arrays.dispatch import call
+from warpladder._arrays.operations.psnr import ERROR_AND_PSNR, PEAKS
 from warpladder._commands.apply.files import Input, note
 from warpladder._commands.apply.numbers import Array
-from warpladder._commands.apply.widening import addable, as_float32, level_for, widened
+from warpladder._commands.apply.widening import addable, as_float32, as_numbers, level_for
 from warpladder._system.errors import UnusableError
 
 Answer = dict[str, float | None]
-
-_PEAKS = {"uint8": 255, "uint16": 65535, "float16": 1, "float32": 1, "float64": 1}
-
-
-def _struct(**fields: DTypeLike) -> np.dtype[Any]:
-    """The layout of a struct in warpladder/results.hpp."""
-    return np.dtype(list(fields.items()), align=True)
-
-
-def _reduce(
-    engine: Engine, problem: str, values: Array, result: DTypeLike, parameter: float = 0
-) -> Any:
-    planes = values.reshape(1, 1, values.size)
-    return engine.run("reductions", problem, planes, result, parameter)[0].item()
 
 
 def _require_values(problem: str, source: Input) -> None:
@@ -35,30 +20,27 @@ def _require_values(problem: str, source: Input) -> None:
         raise UnusableError(f"{source.path}: {problem} needs at least one value")
 
 
-def total(engine: Engine, source: Input) -> Answer:
-    values = addable(source)
-    return {"value": _reduce(engine, "sum", values, values.dtype)}
+def total(source: Input) -> Answer:
+    return {"value": wl.sum(addable(source)).item()}
 
 
-def exact_total(engine: Engine, source: Input) -> Answer:
-    values = as_float32("exact_sum", source)
-    return {"value": _reduce(engine, "exact_sum", values, np.float32)}
+def exact_total(source: Input) -> Answer:
+    return {"value": wl.exact_sum(as_float32("exact_sum", source)).item()}
 
 
-def extreme(engine: Engine, problem: str, source: Input) -> Answer:
+def extreme(problem: str, source: Input) -> Answer:
     _require_values(problem, source)
-    values = widened(source)
-    value, index = _reduce(engine, problem, values, _struct(value=values.dtype, index=np.uint64))
-    return {"value": value, "index": index}
+    values = as_numbers(source)
+    index = getattr(wl, problem)(values).item()
+    return {"value": values.item(index), "index": index}
 
 
-def threshold(engine: Engine, source: Input, at: Decimal) -> Answer:
-    values = widened(source)
-    if (level := level_for(source, at)) is None:
-        return {"first": None, "last": None}
-    bounds = _struct(found=np.bool_, first=np.uint64, last=np.uint64)
-    found, first, last = _reduce(engine, "threshold", values, bounds, level)
-    return {"first": first if found else None, "last": last if found else None}
+def threshold(source: Input, at: Decimal) -> Answer:
+    values = as_numbers(source)
+    level = level_for(values, at)
+    bounds = None if level is None else wl.threshold_bounds(values, level)
+    first, last = (None, None) if bounds is None else bounds.tolist()
+    return {"first": first, "last": last}
 
 
 def _extents(values: Array) -> tuple[int, ...]:
@@ -66,7 +48,7 @@ def _extents(values: Array) -> tuple[int, ...]:
     return values.shape[:-1] if values.ndim > 1 and values.shape[-1] == 1 else values.shape
 
 
-def _samples(left: Input, right: Input) -> Array:
+def psnr(left: Input, right: Input, peak: float | None) -> Answer:
     # Text has no depth, and floats of any width share their peak.
     alike = (
         left.values.dtype == right.values.dtype
@@ -76,26 +58,13 @@ def _samples(left: Input, right: Input) -> Array:
     if _extents(left.values) != _extents(right.values) or not alike:
         raise UnusableError(f"the images must match in size and depth, but {left} and {right}")
     _require_values("psnr", left)
-    return np.concatenate([left.values.ravel(), right.values.ravel()])
-
-
-def psnr(engine: Engine, left: Input, right: Input, peak: float | None) -> Answer:
-    samples = _samples(left, right)
-    if peak is None:
-        if samples.dtype.name not in _PEAKS:
-            kind = "whole numbers in text have" if left.is_text else f"{samples.dtype.name} has"
-            raise UnusableError(f"{kind} no usual peak; give one, such as --peak 255")
-        peak = _PEAKS[samples.dtype.name]
-        if peak == 1 and np.any(samples > 1):
-            note("Some samples are over 1, which is the peak for floats; --peak sets another.")
-    if samples.dtype.name in ("uint8", "uint16", "float32"):
-        result = _struct(mse=np.float64, psnr_db=np.float64)
-        mse, decibels = _reduce(engine, "psnr", samples, result, peak)
-        return {"mse": mse, "psnr_db": decibels}
-
-    error = _reduce(engine, "squared_error", samples.astype(np.float64, copy=False), np.float64)
-    mse = error / left.values.size
-    return {
-        "mse": mse,
-        "psnr_db": 10 * (2 * math.log10(peak) - math.log10(mse)) if mse else math.inf,
-    }
+    dtype = np.result_type(left.values, right.values)
+    if peak is None and dtype.kind != "f" and dtype.name not in PEAKS:
+        kind = "whole numbers in text have" if left.is_text else f"{dtype.name} has"
+        raise UnusableError(f"{kind} no usual peak; give one, such as --peak 255")
+    own_type = dtype if dtype.name in PEAKS else np.float64
+    a, b = (one.values.ravel().astype(own_type, copy=False) for one in (left, right))
+    if peak is None and dtype.kind == "f" and (np.any(a > 1) or np.any(b > 1)):
+        note("Some samples are over 1, which is the peak for floats; --peak sets another.")
+    mse, decibels = call(ERROR_AND_PSNR, (a, b), (peak,), None).tolist()
+    return {"mse": mse, "psnr_db": decibels}

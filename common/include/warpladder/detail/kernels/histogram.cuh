@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <warpladder/detail/blocks/vector_span.cuh>
+#include <warpladder/detail/elements/arithmetic.cuh>
 #include <warpladder/detail/elements/convert.cuh>
 #include <warpladder/detail/tuning.hpp>
 
@@ -31,13 +32,13 @@ struct ByteBins {
   }
 };
 
-/// Bins between the edges that numpy.linspace gives, rounded to `Edge`.
-template <typename Edge>
+/// Bins between the edges that numpy.linspace gives, rounded to `Edge`. It works in `Step`.
+template <typename Edge, typename Step = double>
 struct EdgeBins {
   unsigned count;
   unsigned copies;
-  double start;
-  double step;
+  Step start;
+  Step step;
   Edge low;
   Edge high;
   Edge scale;
@@ -50,7 +51,7 @@ struct EdgeBins {
   }
 
   [[nodiscard]] __device__ Edge edge(unsigned bin) const {
-    return static_cast<Edge>(__dadd_rn(__dmul_rn(bin, step), start));
+    return static_cast<Edge>(product(static_cast<Step>(bin), step) + start);
   }
 
   /// Only a value that is close to an edge is compared with one.

@@ -1,0 +1,126 @@
+"""The layer norm and the RMS norm."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from warpladder._arrays.checks import (
+    axis_within,
+    behind_batch,
+    real_number,
+    require_dtype,
+    require_shape,
+    whole_number,
+)
+from warpladder._arrays.dispatch import Array, call
+from warpladder._arrays.elements import FLOATS, widened
+from warpladder._arrays.forms import Form
+from warpladder._arrays.operation import Gradients, Operation
+from warpladder._arrays.plans import Binding, Launch
+
+
+def _results(x: Form, weight: Form | None, bias: Form | None, axis: int, _: object) -> list[Form]:
+    require_dtype("x", x, FLOATS)
+    axis = axis_within(axis, len(x.shape))
+    for name, scale in (("weight", weight), ("bias", bias)):
+        if scale:
+            require_dtype(name, scale, [x.dtype])
+            require_shape(name, scale, [x.shape[axis]])
+    return [x.packed()]
+
+
+def _plan(
+    task: str, _: Sequence[Form], x: Form, weight: Any, bias: Any, axis: int, eps: float | None
+) -> Launch:
+    rows, sizes = x.as_rows(axis)
+    layouts = [rows, weight and weight.in_c_order(), bias and bias.in_c_order(), rows]
+    return Launch((x.dtype, task), layouts, [*sizes, eps is not None, eps or 0], in_place=True)
+
+
+def _backward(
+    name: str, gradient: Any, _: object, x: Any, weight: Any, bias: Any, axis: int, eps: Any
+) -> Gradients:
+    import torch
+
+    def centred(values: Any) -> Any:
+        return values - values.mean(-1, keepdim=True) if name == "layer_norm" else values
+
+    def by_column(values: Any) -> Any:
+        return values.sum(list(range(values.ndim - 1))) if values.ndim > 1 else values
+
+    gradient, halves = widened(gradient).movedim(axis, -1), widened(x).movedim(axis, -1) / 2
+    limits = torch.finfo(halves.dtype)
+    least = (limits.eps if eps is None else eps) ** 0.5 / 2
+    # In these units nothing overflows, and a large mean is gone before it can be rounded.
+    halves = halves - halves[..., :1] if name == "layer_norm" else halves
+    reach = torch.nn.functional.pad(halves.detach().abs(), (0, 1), value=max(least, limits.tiny))
+    unit = reach.amax(-1, keepdim=True)
+    values = centred(halves / unit)
+    scale = (values.square().mean(-1, keepdim=True) + (least / unit).square()).rsqrt()
+    standard = values * scale
+    weighted = gradient if weight is None else gradient * weight
+    along = (weighted * standard).mean(-1, keepdim=True)
+    return (
+        ((centred(weighted) - standard * along) * (scale / unit / 2)).movedim(-1, axis).to(x.dtype),
+        None if weight is None else by_column(gradient * standard).to(x.dtype),
+        None if bias is None else by_column(gradient).to(x.dtype),
+    )
+
+
+def _batched(name: str, x: Any, weight: Any, bias: Any, axis: int, eps: float | None) -> Any:
+    return globals()[name](x, weight, bias, axis=behind_batch(axis, x), eps=eps)
+
+
+def _in_pytorch(name: str, x: Any, *scales: Any) -> Any:
+    import torch
+
+    return getattr(torch, name)(x, x.shape[-1:], *scales)
+
+
+def _record(name: str, task: str) -> Operation:
+    return Operation(
+        name,
+        ("x", "weight?", "bias?"),
+        Binding("normalising.cuh", "norm", "in in in out int int int float"),
+        _results,
+        partial(_plan, task),
+        "int axis, float? eps -> Tensor",
+        "eps must be finite and not negative",
+        backward=partial(_backward, name),
+        saves=("x", "weight"),
+        batched=partial(_batched, name),
+        peer=partial(_in_pytorch, name),
+        autocasts_as=name,
+    )
+
+
+LAYER_NORM = _record("layer_norm", "detail::LayerNormTask")
+RMS_NORM = _record("rms_norm", "detail::RmsNormTask")
+
+
+def layer_norm(
+    x: Array,
+    weight: Array | None = None,
+    bias: Array | None = None,
+    *,
+    axis: int = -1,
+    eps: float = 1e-5,
+    out: Array | None = None,
+) -> Array:
+    """`(x - mean) / sqrt(variance + eps) * weight + bias` along an axis."""
+    options = whole_number("axis", axis), real_number("eps", eps)
+    return call(LAYER_NORM, (x, weight, bias), options, out)
+
+
+def rms_norm(
+    x: Array,
+    weight: Array | None = None,
+    bias: Array | None = None,
+    *,
+    axis: int = -1,
+    eps: float | None = None,
+    out: Array | None = None,
+) -> Array:
+    """`x / sqrt(mean(x * x) + eps) * weight + bias` along an axis. The default eps is PyTorch's."""
+    options = whole_number("axis", axis), None if eps is None else real_number("eps", eps)
+    return call(RMS_NORM, (x, weight, bias), options, out)

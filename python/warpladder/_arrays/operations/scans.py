@@ -1,0 +1,129 @@
+"""Running sums, products, minima and maxima."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from warpladder._arrays.checks import axis_or_none, axis_within, behind_batch
+from warpladder._arrays.dispatch import Array, call
+from warpladder._arrays.elements import ELEMENTS
+from warpladder._arrays.forms import Form, around, dense
+from warpladder._arrays.operation import Gradients, Operation
+from warpladder._arrays.plans import Binding, Launch
+
+BINDING = Binding("scans.cuh", "scan", "in out int int int int int")
+_WAYS = {
+    "AlongRows": "along rows",
+    "BackAlongRows": "back along rows",
+    "DownColumns": "down columns",
+}
+
+
+def _results(combine: str, x: Form, axis: int | None, *_: bool) -> list[Form]:
+    dtype = ELEMENTS[x.dtype].sum if combine in ("Plus", "Multiplies") else x.dtype
+    axis_within(axis or 0, len(x.shape) or 1)
+    flat = axis is None or x.shape == ()
+    return [dense(dtype, [x.size]) if flat else dense(dtype, x.shape, x.order)]
+
+
+def _plan(
+    combine: str, results: Sequence[Form], x: Form, axis: int | None, exclusive: bool, reverse: bool
+) -> Launch:
+    (result,) = results
+    outer, length, inner = around(result.shape, result.order, [(axis or 0) % len(result.shape)])
+    way = "DownColumns" if inner != 1 else "BackAlongRows" if reverse else "AlongRows"
+    matrices = (outer, length, inner) if inner != 1 else (1, outer, length)
+    return Launch(
+        (x.dtype, result.dtype, f"warpladder::{combine}", way),
+        [x.in_c_order() if axis is None else x.packed(), result],
+        [*matrices, exclusive, reverse],
+        in_place=True,
+        way=_WAYS[way],
+    )
+
+
+def _batched(name: str, x: Any, axis: int | None, exclusive: bool, reverse: bool) -> Any:
+    lines = x[..., None].flatten(1) if axis is None or x.ndim == 1 else x
+    return globals()[name](
+        lines, behind_batch(axis or 0, lines), exclusive=exclusive, reverse=reverse
+    )
+
+
+def _sum_backward(
+    gradient: Any, _: object, shape: Any, axis: int | None, exclusive: bool, reverse: bool
+) -> Gradients:
+    return (cumsum(gradient, axis, exclusive=exclusive, reverse=not reverse).reshape(shape),)
+
+
+def _in_pytorch(name: str, x: Any, axis: int | None = None) -> Any:
+    scanned = getattr(x.flatten() if axis is None else x, name)(axis or 0)
+    return scanned[0] if isinstance(scanned, tuple) else scanned
+
+
+def _record(name: str, combine: str, backward: Callable[..., Gradients] | None = None) -> Operation:
+    return Operation(
+        name,
+        ("x",),
+        BINDING,
+        partial(_results, combine),
+        partial(_plan, combine),
+        "int? axis, bool exclusive, bool reverse -> Tensor",
+        backward=backward,
+        batched=partial(_batched, name),
+        peer=partial(_in_pytorch, name),
+        autocasts_as=name,
+    )
+
+
+CUMSUM = _record("cumsum", "Plus", _sum_backward)
+CUMPROD = _record("cumprod", "Multiplies")
+CUMMIN = _record("cummin", "Minimum")
+CUMMAX = _record("cummax", "Maximum")
+
+
+def cumsum(
+    x: Array,
+    axis: int | None = None,
+    *,
+    exclusive: bool = False,
+    reverse: bool = False,
+    out: Array | None = None,
+) -> Array:
+    """As numpy.cumsum. `exclusive` omits the element itself; `reverse` starts from the end."""
+    return call(CUMSUM, (x,), (axis_or_none(axis), bool(exclusive), bool(reverse)), out)
+
+
+def cumprod(
+    x: Array,
+    axis: int | None = None,
+    *,
+    exclusive: bool = False,
+    reverse: bool = False,
+    out: Array | None = None,
+) -> Array:
+    """As numpy.cumprod, with the options of cumsum."""
+    return call(CUMPROD, (x,), (axis_or_none(axis), bool(exclusive), bool(reverse)), out)
+
+
+def cummin(
+    x: Array,
+    axis: int | None = None,
+    *,
+    exclusive: bool = False,
+    reverse: bool = False,
+    out: Array | None = None,
+) -> Array:
+    """As numpy.minimum.accumulate, with the axis and the options of cumsum."""
+    return call(CUMMIN, (x,), (axis_or_none(axis), bool(exclusive), bool(reverse)), out)
+
+
+def cummax(
+    x: Array,
+    axis: int | None = None,
+    *,
+    exclusive: bool = False,
+    reverse: bool = False,
+    out: Array | None = None,
+) -> Array:
+    """As numpy.maximum.accumulate, with the axis and the options of cumsum."""
+    return call(CUMMAX, (x,), (axis_or_none(axis), bool(exclusive), bool(reverse)), out)

@@ -1,0 +1,137 @@
+"""A learner's kernel as a function of arrays. common/bindings/exercise.cuh is its other side."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from warpladder._arrays.checks import real_number, require_dtype, require_shape
+from warpladder._arrays.dispatch import waiting
+from warpladder._arrays.forms import Form, View, dense
+from warpladder._arrays.operation import Operation
+from warpladder._arrays.operations.matching import id_count_of
+from warpladder._arrays.operations.psnr import PEAKS
+from warpladder._arrays.operations.threshold_bounds import bounds_in
+from warpladder._arrays.places.place import Place
+from warpladder._arrays.plans import Binding, Launch
+from warpladder._system.paths import HARNESS, PROBLEMS
+
+_FLOAT = ("float32",)
+_SUMMED = ("float32", "int32")
+_ROW_TYPES = ("float32", "float16", "bfloat16")
+_SAMPLES = ("uint8", "uint16", "float32")
+_EPSILON = 1e-5
+
+
+def _kept(place: Place, result: View) -> Any:
+    (kept,), room = place.read(result.part(0, "uint64")), result.form.size - 4
+    if kept > room:
+        raise RuntimeError(f"your kernel says that it kept {kept:,} of {room:,} elements")
+    return place.deliver(result.part(16, result.form.dtype, kept))
+
+
+def _second_word(place: Place, result: View) -> Any:
+    return place.deliver(result.part(8, result.form.dtype))
+
+
+@dataclass(frozen=True)
+class Job:
+    """What the stages of a problem take and give."""
+
+    problem: str
+    """As exercise.cuh names it."""
+    dtypes: tuple[str, ...]
+    result: Callable[[Form], Form] = Form.in_c_order
+    others: tuple[str, ...] = ()
+    """The arguments after the first array. Those that end in `?` may be left out."""
+    dimensions: int | None = None
+    """Any other number is flattened."""
+    unpack: Callable[[Place, View], Any] | None = None
+    """Makes the answer from a result that is a struct."""
+
+
+_MATRIX = Job("kScan", _SUMMED, dimensions=2)
+JOBS: Mapping[str, Job] = {
+    "sum": Job("kSum", _SUMMED, lambda x: dense(x.dtype, ())),
+    "exact_sum": Job("kSum", _FLOAT, lambda x: dense(x.dtype, ())),
+    "scan": Job("kScan", _SUMMED, lambda x: dense(x.dtype, [x.size])),
+    "row_scan": _MATRIX,
+    "column_scan": _MATRIX,
+    "summed_area": Job("kScan", _FLOAT, dimensions=2),
+    "psnr": Job("kPsnr", _SAMPLES, lambda _: dense("float64", [2]), ("b",), unpack=_second_word),
+    "argmin": Job("kArgmin", _FLOAT, lambda _: dense("int64", [2]), unpack=_second_word),
+    "threshold": Job(
+        "kThreshold", _FLOAT, lambda _: dense("int64", [3]), ("threshold",), unpack=bounds_in
+    ),
+    "matching": Job("kMatching", ("int32",), lambda x: dense("bool", x.shape[:1]), dimensions=2),
+    "softmax": Job("kSoftmax", _ROW_TYPES, dimensions=2),
+    "layer_norm": Job("kLayerNorm", _ROW_TYPES, others=("weight?", "bias?"), dimensions=2),
+    "select": Job(
+        "kSelect", _FLOAT, lambda x: dense(x.dtype, [4 + x.size]), ("threshold",), unpack=_kept
+    ),
+    "histogram": Job("kHistogram", ("uint8",), lambda _: dense("int64", [256])),
+    "recurrence": Job("kRecurrence", _FLOAT, others=("b", "start?"), dimensions=2),
+}
+
+
+@dataclass(frozen=True)
+class OwnKernel:
+    title: str
+    problem: str
+    source: str
+    includes: tuple[Path, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<{self.title}({', '.join(['x', *JOBS[self.problem].others])})>"
+
+    def __call__(self, x: Any, *others: Any) -> Any:
+        names = JOBS[self.problem].others
+        needed = sum(not name.endswith("?") for name in names)
+        if not needed <= len(others) <= len(names) or any(one is None for one in others[:needed]):
+            raise TypeError(f"{self!r} takes other arguments than these {1 + len(others)}")
+        given = {name.rstrip("?"): one for name, one in zip(names, others, strict=False)}
+        number = real_number("threshold", given.pop("threshold", _EPSILON))
+        return waiting(self._run, {"x": x, **given}, list(given), number)
+
+    def _run(self, place: Place, x: View, *rest: Any) -> Any:
+        *others, names, number = rest
+        job, form = JOBS[self.problem], x.form
+        require_dtype("x", form, job.dtypes)
+        if job.dimensions not in (None, len(form.shape)):
+            raise ValueError(f"x must have {job.dimensions} dimensions, not {len(form.shape)}")
+        if form.size == 0:
+            raise ValueError("x is empty")
+        for name, other in zip(names, others, strict=True):
+            if other:
+                require_dtype(name, other.form, [form.dtype])
+                shapes = {"b": form.shape, "start": form.shape[:1]}
+                require_shape(name, other.form, shapes.get(name, form.shape[1:]))
+        if self.problem == "psnr":
+            number = PEAKS[form.dtype]
+        if self.problem == "matching":
+            require_shape("x", form, (form.shape[0], 2))
+            number = id_count_of(place, x)
+        views = [x, *others, None, None][:3]
+        if job.unpack:
+            return job.unpack(place, place.evaluate(self._operation, views, number))
+        return place.run(place.plan(self._operation, views, number), views)
+
+    @cached_property
+    def _operation(self) -> Operation:
+        job = JOBS[self.problem]
+
+        def plan(
+            results: Sequence[Form], x: Form, second: Any, third: Any, number: float
+        ) -> Launch:
+            layouts = [one and one.in_c_order() for one in (x, second, third, *results)]
+            sizes = x.shape if job.dimensions else (1, x.size)
+            return Launch((x.dtype, f"Problem::{job.problem}"), layouts, [*sizes, number])
+
+        signature, folders = "in in in out int int float", (HARNESS, PROBLEMS, *self.includes)
+        binding = Binding("exercise.cuh", "exercise", signature, self.source, folders)
+        refusal = f"{self.title} makes a CUDA call with an invalid argument"
+        arrays = "x", "second?", "third?"
+        return Operation(
+            self.title, arrays, binding, lambda x, *_: [job.result(x)], plan, None, refusal
+        )
