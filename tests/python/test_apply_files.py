@@ -85,10 +85,19 @@ def test_compressed_and_palette_tiffs(tmp_path, compression, mode):
     assert np.array_equal(read(tmp_path / "a.tif"), image.convert("L" if mode == "L" else "RGB"))
 
 
-def test_a_tiff_that_opencv_would_misread_is_refused(tmp_path):
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+def test_sixteen_bit_colour_keeps_every_bit(tmp_path, suffix):
+    values = RGBA[..., :3].astype(np.uint16) * 251
+    cv2.imwrite(str(tmp_path / f"a{suffix}"), values[..., ::-1])
+    assert np.array_equal(read(tmp_path / f"a{suffix}"), values)
+
+
+@pytest.mark.parametrize(("channels", "orientation"), [(4, 1), (3, 6)])
+def test_a_tiff_that_opencv_would_misread_is_refused(tmp_path, channels, orientation):
     if tifffile.COMPRESSION.LZW in tifffile.TIFF.DECOMPRESSORS:
         pytest.skip("imagecodecs is installed, and reads it")
-    Image.fromarray(RGBA).save(tmp_path / "a.tif", compression="tiff_lzw")
+    image = Image.fromarray(RGBA[..., :channels])
+    image.save(tmp_path / "a.tif", compression="tiff_lzw", tiffinfo={274: orientation})
     with pytest.raises(UnusableError, match="imagecodecs"):
         read(tmp_path / "a.tif")
 
@@ -116,7 +125,7 @@ def test_an_animation_is_refused(tmp_path):
         read(tmp_path / "a.png")
 
 
-@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+@pytest.mark.parametrize("compression", ["raw", "tiff_adobe_deflate"])
 @pytest.mark.parametrize("orientation", [3, 6])
 def test_a_tiff_is_read_as_it_is_stored(tmp_path, compression, orientation):
     image = Image.fromarray(RGBA[..., :3])
@@ -131,20 +140,19 @@ def retagged(path, **tags):
     return path
 
 
-@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
-@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+@pytest.mark.parametrize(
+    ("compression", "dtype"), [("raw", np.uint8), ("raw", np.uint16), ("tiff_lzw", np.uint8)]
+)
 def test_white_is_high_in_any_tiff(tmp_path, compression, dtype):
     stored = RGBA[..., 0].astype(dtype)
     Image.fromarray(stored).save(tmp_path / "a.tif", compression=compression)
     assert np.array_equal(read(retagged(tmp_path / "a.tif", PhotometricInterpretation=0)), ~stored)
 
 
-def test_twelve_bits_are_not_scaled(tmp_path):
+def test_twelve_bits_are_refused_rather_than_scaled(tmp_path):
     tifffile.imwrite(tmp_path / "a.tif", np.uint8([[0x00, 0x1F, 0xFF]] * 2), metadata=None)
-    assert (
-        read(retagged(tmp_path / "a.tif", ImageWidth=2, BitsPerSample=12)).tolist()
-        == [[1, 4095]] * 2
-    )
+    with pytest.raises(UnusableError, match="save this TIFF"):
+        read(retagged(tmp_path / "a.tif", ImageWidth=2, BitsPerSample=12))
 
 
 def test_a_padded_jpeg_is_read_and_a_damaged_one_is_not(tmp_path):
