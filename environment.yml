@@ -26,7 +26,6 @@ dependencies:
   - jinja2
   - matplotlib-base
   - numpy
-  - pandas
   - pillow
   - py-opencv=*=headless*
   - rich
@@ -35,5 +34,6 @@ dependencies:
   # The tests
   - gtest
   - ml_dtypes
+  - pandas
   - pytest
   - scikit-image

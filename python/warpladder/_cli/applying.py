@@ -1,11 +1,19 @@
 """`warpladder apply`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from warpladder._cli.options import AsJson, Device
+
+
+def _line_numbers(lists: list[str]) -> frozenset[int]:
+    numbers = [number.strip() for one in lists for number in one.split(",")]
+    if not all(re.fullmatch("[1-9][0-9]{0,8}", number) for number in numbers):
+        raise typer.BadParameter("give numbers from 1, such as 4,9", param_hint="--skip-lines")
+    return frozenset(map(int, numbers))
 
 
 def apply(
@@ -39,6 +47,16 @@ def apply(
     comments: Annotated[
         bool | None, typer.Option(help="Whether lines that start with # are left out.")
     ] = None,
+    header: Annotated[
+        bool | None, typer.Option(help="Whether the first line, after --skip, names the columns.")
+    ] = None,
+    skip_lines: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N,N...", help="Ignore these lines, counted from 1. Repeatable."),
+    ] = None,
+    all_rows: Annotated[
+        bool, typer.Option("--all-rows", help="Read rows that look like totals or means as data.")
+    ] = False,
     device: Device = 0,
     axis: Annotated[
         int | None,
@@ -65,7 +83,18 @@ def apply(
     """
     from warpladder._commands import apply
 
-    layout = apply.Layout(tuple(columns or []), decimal, skip, separator, row_names, comments)
+    layout = apply.Layout(
+        tuple(columns or []),
+        decimal,
+        skip,
+        separator,
+        row_names,
+        comments,
+        header,
+        _line_numbers(skip_lines or []),
+        all_rows,
+        holds_pairs=problem.lower() == "matching",
+    )
     request = apply.Request(
         problem.lower(),
         files,

@@ -1,6 +1,6 @@
 """What the user has said about their text files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 SPACES = " "
 NONE = "\x1f"  # a character that no table holds
@@ -16,3 +16,8 @@ class Layout:
     separator: str | None = None
     row_names: bool | None = None
     comments: bool | None = None
+    header: bool | None = None
+    skip_lines: frozenset[int] = frozenset()
+    all_rows: bool = False
+    holds_pairs: bool = field(default=False, compare=False)
+    """Set by the problem, and by no flag: a list of pairs often starts with 0,1."""
