@@ -34,7 +34,8 @@ def warpladder(*arguments):
 
 def assert_refused(outcome, *words):
     assert outcome.status == 2, outcome
-    assert outcome.err.count("\n") == 1, outcome.err
+    said = [line for line in outcome.err.splitlines() if not line.endswith(", once.")]
+    assert len(said) == 1, outcome.err
     for word in words:
         assert word in outcome.err
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 import tifffile
 from PIL import Image
-from warpladder._commands.apply.engine import MOST_IN_SIMULATOR
 
+from warpladder._arrays.places.host import MOST_IN_SIMULATOR
 from warpladder._commands.apply import files
 from warpladder._commands.apply.text.layout import Layout
 from warpladder._system.errors import UnusableError

@@ -1,8 +1,9 @@
 """`warpladder apply`."""
 
 import re
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -65,7 +66,7 @@ def apply(
         ),
     ] = None,
     epsilon: Annotated[
-        float | None, typer.Option(metavar="E", help="For the norms; by default 1e-5.")
+        float | None, typer.Option(metavar="E", help="For the norms; by default PyTorch's.")
     ] = None,
     bins: Annotated[int | None, typer.Option(metavar="N", help="For histogram.")] = None,
     ends: Annotated[
@@ -81,33 +82,12 @@ def apply(
     PROBLEM is sum, exact_sum, argmin, argmax, threshold, psnr, scan, row_scan, column_scan,
     summed_area, matching, softmax, layer_norm, rms_norm, recurrence, select or histogram.
     """
-    from warpladder._commands import apply
+    given: dict[str, Any] = {**locals(), "problem": problem.lower(), "paths": files, "range": ends}
+    given |= {"columns": tuple(columns or []), "skip_lines": _line_numbers(skip_lines or [])}
+    from warpladder._commands.apply import apply
+    from warpladder._commands.apply.request import Request
+    from warpladder._commands.apply.text.layout import Layout
 
-    layout = apply.Layout(
-        tuple(columns or []),
-        decimal,
-        skip,
-        separator,
-        row_names,
-        comments,
-        header,
-        _line_numbers(skip_lines or []),
-        all_rows,
-        holds_pairs=problem.lower() == "matching",
-    )
-    request = apply.Request(
-        problem.lower(),
-        files,
-        layout,
-        at,
-        peak,
-        out,
-        as_json,
-        device,
-        axis,
-        epsilon,
-        bins,
-        ends,
-        factor,
-    )
-    raise typer.Exit(apply.apply(request))
+    given["holds_pairs"] = given["problem"] == "matching"
+    given["layout"] = Layout(*(given[one.name] for one in fields(Layout)))
+    raise typer.Exit(apply(Request(*(given[one.name] for one in fields(Request)))))

@@ -3,31 +3,50 @@
 import numpy as np
 
 import warpladder as wl
-from warpladder._commands.apply.files import Input
+from warpladder._commands.apply.files import Input, note
 from warpladder._commands.apply.numbers import Array, whole_numbers
-from warpladder._commands.apply.widening import addable
+from warpladder._commands.apply.request import Request
+from warpladder._commands.apply.widening import addable, as_numbers, level_for
 from warpladder._system.errors import UnusableError
 
 _MOST_CHANNELS = 4
+_USUAL_BINS = 10
 
 
-def scan(problem: str, source: Input, *, as_csv: bool) -> Array:
-    sums = _sums(problem, source, addable(source), as_csv=as_csv)
+def scan(request: Request, source: Input) -> Array:
+    problem, values = request.problem, addable(source)
+    if problem == "scan" or values.ndim == 1:
+        sums = wl.cumsum(values)
+    elif values.ndim > 3 or (values.ndim == 3 and values.shape[2] > _MOST_CHANNELS):
+        raise UnusableError(f"{problem} takes up to {_MOST_CHANNELS} channels, but {source}")
+    elif problem == "summed_area":
+        sums = wl.summed_area(values.T).T
+    else:
+        sums = wl.cumsum(values, 1 if problem == "row_scan" else 0)
     return np.ascontiguousarray(sums, np.int64 if sums.dtype.kind == "u" else None)
 
 
-def _sums(problem: str, source: Input, values: Array, *, as_csv: bool) -> Array:
-    if problem == "scan" or values.ndim == 1:
-        return wl.cumsum(values)
-    if values.ndim > 3 or (values.ndim == 3 and values.shape[2] > _MOST_CHANNELS):
-        raise UnusableError(
-            f"{problem} takes a matrix with up to {_MOST_CHANNELS} channels, but {source}"
-        )
-    if values.ndim == 3 and as_csv:
-        raise UnusableError(f"CSV cannot hold channels, and {source}; give --out FILE.npy")
-    if problem != "summed_area":
-        return wl.cumsum(values, 1 if problem == "row_scan" else 0)
-    return wl.summed_area(values.T).T
+def select(request: Request, source: Input) -> Array:
+    level = level_for(values := as_numbers(source), request.level())
+    mask = np.zeros(values.shape, bool) if level is None else values >= level
+    return wl.select(source.values, mask)
+
+
+def histogram(request: Request, source: Input) -> tuple[Array, Array]:
+    """The counts and their edges, as numpy.histogram gives them. Bytes get a bin for each value."""
+    values = as_numbers(source)
+    if source.values.dtype == np.uint8 and request.bins is None and request.range is None:
+        counts, edges = wl.bincount(values.ravel(), minlength=256), np.arange(257.0)
+    elif request.range is None and not np.isfinite(values).all():
+        raise UnusableError(f"{source.path} holds NaN or infinity, so give --range LOW HIGH")
+    else:
+        counts, edges = wl.histogram(values, request.bins or _USUAL_BINS, request.range)
+    steps = f"{len(counts):,} even steps from {edges[0]} to {edges[-1]}"
+    if not np.all(edges[:-1] < edges[1:]):
+        raise UnusableError(f"{edges.dtype} cannot hold {steps}")
+    left_out = values.size - int(counts.sum())
+    note(f"The bins are {steps}{f'; {left_out:,} of the values lie in none' * bool(left_out)}.")
+    return counts, edges
 
 
 def _pairs(source: Input) -> Array:
@@ -50,7 +69,7 @@ def _pairs(source: Input) -> Array:
     return whole
 
 
-def matching(source: Input) -> Array:
+def matching(_: Request, source: Input) -> Array:
     """The pairs that are kept, in their order."""
     pairs = _pairs(source)
     # The kernel keeps a word for every id up to the largest, so they are numbered afresh.

@@ -8,6 +8,7 @@ import numpy as np
 import warpladder as wl
 from warpladder._commands.apply.files import Input, note
 from warpladder._commands.apply.numbers import Array
+from warpladder._commands.apply.request import Request
 from warpladder._commands.apply.widening import as_floats
 from warpladder._system.errors import UnusableError
 
@@ -32,14 +33,12 @@ def _scale(source: Input, length: int) -> Array:
     return source.values.ravel()
 
 
-def normalise(
-    problem: str, inputs: Sequence[Input], axis: int | None, epsilon: float | None
-) -> Array:
+def normalise(request: Request, *inputs: Input) -> Array:
     """The inputs are the values, and for a norm perhaps a weight and then a bias."""
-    values, axis = as_floats(inputs[0]), _axis_of(inputs[0], axis)
+    values, axis = as_floats(inputs[0]), _axis_of(inputs[0], request.axis)
     scales = [_scale(one, values.shape[axis]).astype(values.dtype) for one in inputs[1:]]
-    options = {} if epsilon is None else {"eps": epsilon}
-    result: Array = getattr(wl, problem)(values, *scales, axis=axis, **options)
+    options = {} if request.epsilon is None else {"eps": request.epsilon}
+    result: Array = getattr(wl, request.problem)(values, *scales, axis=axis, **options)
     return result
 
 
@@ -61,9 +60,9 @@ def _a_and_b(inputs: Sequence[Input], factor: float | None) -> tuple[Array, Inpu
     return first.values[:, 0], replace(first, values=first.values[:, 1])
 
 
-def recurrence(inputs: Sequence[Input], factor: float | None, axis: int | None) -> Array:
+def recurrence(request: Request, *inputs: Input) -> Array:
     """The inputs are a and b, or one with a column of each, or b alone if there is a factor."""
-    a, b = _a_and_b(inputs, factor)
+    a, b = _a_and_b(inputs, request.factor)
     own_type = np.float32 if a.dtype in _NARROW and b.values.dtype in _NARROW else np.float64
     factors, terms = (one.astype(own_type, copy=False) for one in (a, b.values))
-    return wl.recurrence(factors, terms, _axis_of(b, axis))
+    return wl.recurrence(factors, terms, _axis_of(b, request.axis))

@@ -1,7 +1,5 @@
 """The problems whose answer is a number or two."""
 
-from decimal import Decimal
-
 import numpy as np
 
 import warpladder as wl
@@ -9,6 +7,7 @@ from warpladder._arrays.dispatch import call
 from warpladder._arrays.operations.psnr import ERROR_AND_PSNR, PEAKS
 from warpladder._commands.apply.files import Input, note
 from warpladder._commands.apply.numbers import Array
+from warpladder._commands.apply.request import Request
 from warpladder._commands.apply.widening import addable, as_float32, as_numbers, level_for
 from warpladder._system.errors import UnusableError
 
@@ -20,24 +19,24 @@ def _require_values(problem: str, source: Input) -> None:
         raise UnusableError(f"{source.path}: {problem} needs at least one value")
 
 
-def total(source: Input) -> Answer:
+def total(_: Request, source: Input) -> Answer:
     return {"value": wl.sum(addable(source)).item()}
 
 
-def exact_total(source: Input) -> Answer:
+def exact_total(_: Request, source: Input) -> Answer:
     return {"value": wl.exact_sum(as_float32("exact_sum", source)).item()}
 
 
-def extreme(problem: str, source: Input) -> Answer:
-    _require_values(problem, source)
+def extreme(request: Request, source: Input) -> Answer:
+    _require_values(request.problem, source)
     values = as_numbers(source)
-    index = getattr(wl, problem)(values).item()
+    index = getattr(wl, request.problem)(values).item()
     return {"value": values.item(index), "index": index}
 
 
-def threshold(source: Input, at: Decimal) -> Answer:
+def threshold(request: Request, source: Input) -> Answer:
     values = as_numbers(source)
-    level = level_for(values, at)
+    level = level_for(values, request.level())
     bounds = None if level is None else wl.threshold_bounds(values, level)
     first, last = (None, None) if bounds is None else bounds.tolist()
     return {"first": first, "last": last}
@@ -48,7 +47,7 @@ def _extents(values: Array) -> tuple[int, ...]:
     return values.shape[:-1] if values.ndim > 1 and values.shape[-1] == 1 else values.shape
 
 
-def psnr(left: Input, right: Input, peak: float | None) -> Answer:
+def psnr(request: Request, left: Input, right: Input) -> Answer:
     # Text has no depth, and floats of any width share their peak.
     alike = (
         left.values.dtype == right.values.dtype
@@ -59,12 +58,12 @@ def psnr(left: Input, right: Input, peak: float | None) -> Answer:
         raise UnusableError(f"the images must match in size and depth, but {left} and {right}")
     _require_values("psnr", left)
     dtype = np.result_type(left.values, right.values)
-    if peak is None and dtype.kind != "f" and dtype.name not in PEAKS:
+    if request.peak is None and dtype.kind != "f" and dtype.name not in PEAKS:
         kind = "whole numbers in text have" if left.is_text else f"{dtype.name} has"
         raise UnusableError(f"{kind} no usual peak; give one, such as --peak 255")
     own_type = dtype if dtype.name in PEAKS else np.float64
     a, b = (one.values.ravel().astype(own_type, copy=False) for one in (left, right))
-    if peak is None and dtype.kind == "f" and (np.any(a > 1) or np.any(b > 1)):
+    if request.peak is None and dtype.kind == "f" and (np.any(a > 1) or np.any(b > 1)):
         note("Some samples are over 1, which is the peak for floats; --peak sets another.")
-    mse, decibels = call(ERROR_AND_PSNR, (a, b), (peak,), None).tolist()
+    mse, decibels = call(ERROR_AND_PSNR, (a, b), (request.peak,), None).tolist()
     return {"mse": mse, "psnr_db": decibels}

@@ -7,28 +7,10 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
 from warpladder._commands.apply import files
-from warpladder._commands.apply.sifting import MOST_BINS
 from warpladder._commands.apply.text.layout import SEPARATORS, Layout
 from warpladder._system.errors import UnusableError
 
-REDUCTIONS = ("sum", "exact_sum", "argmin", "argmax", "threshold", "psnr")
-NORMS = ("layer_norm", "rms_norm")
-_LINES = ("softmax", *NORMS, "recurrence")
-_ARRAYS = (
-    "scan",
-    "row_scan",
-    "column_scan",
-    "summed_area",
-    "matching",
-    *_LINES,
-    "select",
-    "histogram",
-)
-_FILES = {
-    "psnr": ((2,), "two files"),
-    "recurrence": ((1, 2), "one file or two"),
-    **dict.fromkeys(NORMS, ((1, 2, 3), "a file, and perhaps a weight and a bias")),
-}
+MOST_BINS = 2**24
 
 
 @dataclass(frozen=True)
@@ -41,11 +23,11 @@ class Request:
     out: Path | None
     as_json: bool
     device: int
-    axis: int | None = None
-    epsilon: float | None = None
-    bins: int | None = None
-    ends: tuple[float, float] | None = None
-    factor: float | None = None
+    axis: int | None
+    epsilon: float | None
+    bins: int | None
+    range: tuple[float, float] | None
+    factor: float | None
 
     def level(self) -> Decimal:
         """Not a float, which would round a large whole number."""
@@ -58,56 +40,33 @@ class Request:
             pass
         raise UnusableError(f"--at takes a number, not {self.at!r}")
 
-
-def _check_values(request: Request) -> None:
-    if request.problem in ("threshold", "select"):
-        request.level()
-    if request.peak is not None and not 1e-150 < request.peak < 1e150:
-        raise UnusableError(f"--peak takes a positive, finite number, not {request.peak:g}")
-    if request.epsilon is not None and not 0 <= request.epsilon < 1e38:
-        raise UnusableError(f"--epsilon takes a number from 0 to 1e38, not {request.epsilon:g}")
-    if request.factor is not None and not (abs(request.factor) < 1e38 and len(request.paths) == 1):
-        raise UnusableError("--factor takes a number below 1e38, in place of the file for a")
-    if (
-        request.layout.columns
-        and request.problem == "recurrence"
-        and len(request.paths) == 2
-        and request.paths[0] == request.paths[1]
-    ):
-        raise UnusableError("--column applies to both files; name the file once, and two columns")
-    if request.bins is not None and not 0 < request.bins <= MOST_BINS:
-        raise UnusableError(f"--bins takes 1 to {MOST_BINS:,}, not {request.bins:,}")
-    if request.ends and not -math.inf < request.ends[0] <= request.ends[1] < math.inf:
-        raise UnusableError("--range takes two finite numbers, the lower first")
-    if request.layout.separator not in (None, *SEPARATORS):
-        choices = " ".join(SEPARATORS)
-        raise UnusableError(f"--separator takes one of {choices}, not {request.layout.separator!r}")
-    if request.layout.decimal not in (None, ".", ","):
-        raise UnusableError(f"--decimal takes . or , and not {request.layout.decimal!r}")
-
-
-def check(request: Request) -> None:
-    problem = request.problem
-    if problem not in REDUCTIONS + _ARRAYS:
-        choices = ", ".join(REDUCTIONS + _ARRAYS)
-        raise UnusableError(f"there is no problem {problem!r}; choose from {choices}")
-    counts, wanted = _FILES.get(problem, ((1,), "one file"))
-    if len(request.paths) not in counts:
-        raise UnusableError(f"{problem} takes {wanted}, not {len(request.paths)}")
-    for flag, value, takers in (
-        ("--at", request.at, ("threshold", "select")),
-        ("--peak", request.peak, ("psnr",)),
-        ("--out", request.out, _ARRAYS),
-        ("--axis", request.axis, _LINES),
-        ("--epsilon", request.epsilon, NORMS),
-        ("--factor", request.factor, ("recurrence",)),
-        ("--bins", request.bins, ("histogram",)),
-        ("--range", request.ends, ("histogram",)),
-    ):
-        if value is not None and problem not in takers:
-            raise UnusableError(f"{flag} is for {', '.join(takers)}, not {problem}")
-    _check_values(request)
-    if request.out:
-        files.require_writable(request.out, request.paths)
-    elif request.as_json and problem in _ARRAYS and problem != "histogram":
-        raise UnusableError(f"{problem} gives an array, so --json also needs --out")
+    def check(self) -> None:
+        if self.problem in ("threshold", "select"):
+            self.level()
+        if self.peak is not None and not 1e-150 < self.peak < 1e150:
+            raise UnusableError(f"--peak takes a positive, finite number, not {self.peak:g}")
+        if self.epsilon is not None and not 0 <= self.epsilon < 1e38:
+            raise UnusableError(f"--epsilon takes a number from 0 to 1e38, not {self.epsilon:g}")
+        if self.factor is not None and not (abs(self.factor) < 1e38 and len(self.paths) == 1):
+            raise UnusableError("--factor takes a number below 1e38, in place of the file for a")
+        if (
+            self.problem == "recurrence"
+            and self.layout.columns
+            and self.paths[:1] == self.paths[1:]
+        ):
+            raise UnusableError(
+                "--column applies to both files; name the file once, and two columns"
+            )
+        if self.bins is not None and not 0 < self.bins <= MOST_BINS:
+            raise UnusableError(f"--bins takes 1 to {MOST_BINS:,}, not {self.bins:,}")
+        if self.range and not -math.inf < self.range[0] <= self.range[1] < math.inf:
+            raise UnusableError("--range takes two finite numbers, the lower first")
+        if self.layout.separator not in (None, *SEPARATORS):
+            choices = " ".join(SEPARATORS)
+            raise UnusableError(
+                f"--separator takes one of {choices}, not {self.layout.separator!r}"
+            )
+        if self.layout.decimal not in (None, ".", ","):
+            raise UnusableError(f"--decimal takes . or , and not {self.layout.decimal!r}")
+        if self.out:
+            files.require_writable(self.out, self.paths)

@@ -93,7 +93,7 @@ def _navigation() -> dict[str, list[Path]]:
             sections[part.partition("\n")[0]] = pages
     listed = {page for pages in sections.values() for page in pages}
     manual = sorted({*_DOCS.glob("*.md")} - {_HOME, *listed})
-    return {**sections, "Manual": [*ROOT.glob("README.md"), *manual]}
+    return {**sections, "Manual": [*ROOT.glob("README.md"), *manual, *ROOT.glob("CHANGELOG.md")]}
 
 
 def _contents(navigation: dict[str, list[Path]]) -> str:
