@@ -19,7 +19,7 @@ set(python_path "${PROJECT_SOURCE_DIR}/python")
 if(NOT IS_DIRECTORY "${python_path}")
   get_filename_component(python_path "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 endif()
-set(kernel_compiler_sources compiler prelude subset tokens translate
+set(kernel_compiler_sources compiler objects prelude subset tokens translate
   hooks/control hooks/flow hooks/instrument hooks/ir hooks/numbers hooks/uses)
 list(TRANSFORM kernel_compiler_sources REPLACE ".+" "${python_path}/warpladder/_sim/\\0.py")
 
@@ -32,7 +32,7 @@ function(add_kernel_library name)
   set(includes "-I$<JOIN:$<TARGET_PROPERTY:${name},INTERFACE_INCLUDE_DIRECTORIES>,;-I>")
 
   set(options "")
-  if(NOT name STREQUAL "stages")
+  if(NOT name MATCHES "^stages_")
     set(options --no-work-and-depth)
   endif()
 
@@ -44,7 +44,7 @@ function(add_kernel_library name)
     add_custom_command(OUTPUT "${object}"
       COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${python_path}"
         "${Python3_EXECUTABLE}" -m warpladder._sim.compiler ${options}
-        "--cache=${PROJECT_BINARY_DIR}/prelude"
+        --prelude
         "${WARPLADDER_CLANG}" ${clang_version} "${source}" "${object}" "${includes}" -MD -MF "${object}.d" -MT "${object}"
       DEPENDS "${source}" ${kernel_compiler_sources}
       DEPFILE "${object}.d"

@@ -1,9 +1,10 @@
-# add_stage_library(NAME FOLDER): builds every stage found in FOLDER.
+# add_stage_library(NAME FOLDER): builds every stage found in FOLDER. NAME_PROBLEM has those of one
+# problem.
 function(add_stage_library library folder)
   file(GLOB fact_files CONFIGURE_DEPENDS "${folder}/*/stage.json")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${fact_files})
 
-  set(entries "")
+  set(problems "")
   foreach(fact_file IN LISTS fact_files)
     cmake_path(GET fact_file PARENT_PATH stage_folder)
     cmake_path(GET stage_folder FILENAME name)
@@ -21,8 +22,14 @@ function(add_stage_library library folder)
 
     configure_file("${PROJECT_SOURCE_DIR}/common/harness/cases/stage_entry.cu.in" "${name}.cu"
       @ONLY)
-    list(APPEND entries "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu")
+    list(APPEND problems ${problem})
+    list(APPEND entries_of_${problem} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu")
   endforeach()
 
-  add_kernel_library(${library} SOURCES ${entries} USES problem_headers)
+  add_library(${library} INTERFACE)
+  list(REMOVE_DUPLICATES problems)
+  foreach(problem IN LISTS problems)
+    add_kernel_library(${library}_${problem} SOURCES ${entries_of_${problem}} USES problem_headers)
+    target_link_libraries(${library} INTERFACE ${library}_${problem})
+  endforeach()
 endfunction()

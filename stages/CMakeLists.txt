@@ -2,13 +2,19 @@
 include(Stages)
 add_stage_library(stages "${CMAKE_CURRENT_SOURCE_DIR}")
 
-# verify_NN_idea holds one stage, so that `warpladder explain` waits for no other to compile.
-if(WARPLADDER_BACKEND STREQUAL "simulator")
-  get_target_property(objects stages INTERFACE_SOURCES)
+# verify_PROBLEM holds one problem's stages, and verify_NN_idea one stage, so that a command waits
+# for no other to compile.
+foreach(problem IN LISTS problem_names)
+  if(NOT TARGET stages_${problem} OR NOT WARPLADDER_BACKEND STREQUAL "simulator")
+    continue()
+  endif()
+  add_executable(verify_${problem} EXCLUDE_FROM_ALL)
+  target_link_libraries(verify_${problem} PRIVATE
+    stages_${problem} verify_main verify_marks problem_${problem})
+  get_target_property(objects stages_${problem} INTERFACE_SOURCES)
   foreach(object IN LISTS objects)
-    if(object MATCHES "/stages\\.([0-9][^/]*)\\.cu\\.o$")
-      add_executable(verify_${CMAKE_MATCH_1} EXCLUDE_FROM_ALL "${object}")
-      target_link_libraries(verify_${CMAKE_MATCH_1} PRIVATE verify_main verify_marks problems)
-    endif()
+    string(REGEX REPLACE ".*\\.([^./]*)\\.cu\\.o$" "verify_\\1" program "${object}")
+    add_executable(${program} EXCLUDE_FROM_ALL "${object}")
+    target_link_libraries(${program} PRIVATE verify_main verify_marks problem_${problem})
   endforeach()
-endif()
+endforeach()

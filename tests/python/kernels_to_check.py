@@ -63,24 +63,26 @@ def written(name, *changes, answers=""):
 
 
 @cache
-def builder():
+def builder(problem):
     toolchain()
-    return building.for_simulator()
+    return building.for_simulator(problem)
 
 
 @cache
-def _stage_objects():
-    return cmake.build("simulator", ["stages_objects"]) / "stages"
+def _stage_objects(problem):
+    return cmake.build("simulator", [f"stages_{problem}_objects"]) / "stages"
 
 
 def _builder_for(kernel):
     """CMake has compiled each stage as it stands, from the same entry, so that is only linked."""
     is_stage = kernel.path.name == "kernel.cuh" and kernel.path.is_relative_to(STAGES)
     if kernel.changes or kernel.answers or not is_stage:
-        return builder()
-    compiled = _stage_objects() / f"stages.{kernel.path.parent.name}.cu.o"
+        return builder(kernel.problem)
+    compiled = (
+        _stage_objects(kernel.problem) / f"stages_{kernel.problem}.{kernel.path.parent.name}.cu.o"
+    )
     copy = ["sh", "-c", 'cp "$0" "$1"', compiled, "{object}"]  # ignores the include folders
-    return replace(builder(), compile_command=copy)
+    return replace(builder(kernel.problem), compile_command=copy)
 
 
 @cache
@@ -100,8 +102,9 @@ def prepare(request):
     tests = [one for one in request.session.items if one.module is request.module]
     cases = [one.callspec.params for one in tests if hasattr(one, "callspec")]
     pairs = dict.fromkeys((case["number"], case["kernel"]) for case in cases if "kernel" in case)
-    builder()
-    _stage_objects()
+    for problem in {kernel.problem for _, kernel in pairs}:
+        builder(problem)
+        _stage_objects(problem)
     with ThreadPoolExecutor(machine.cores()) as pool:
         list(pool.map(_examined, dict.fromkeys(kernel for _, kernel in pairs)))
         list(pool.map(lambda pair: report(*pair), pairs))

@@ -5,12 +5,14 @@ import os
 import signal
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from sample_results import CONTEXT, failed, timed
 
 
-def emit(row, prefix=""):
+def emit_row(name, row, prefix=""):
+    row["name"] = name
     context = {**CONTEXT, "host_name": "private-host", "executable": sys.argv[0]}
     print(prefix + json.dumps({"context": context, "benchmarks": [row]}), flush=True)
 
@@ -18,6 +20,9 @@ def emit(row, prefix=""):
 def main():
     plan = Path(os.environ["MOCK_BENCH"])
     fates = json.loads(plan.read_bytes())
+    if libraries := [word for word in sys.argv if word.endswith(".library")]:
+        asked = [word.removeprefix("--stage=").removesuffix(".library") for word in libraries]
+        fates = {name: fate for name, fate in fates.items() if name.partition("/")[0] in asked}
     if "--list" in sys.argv:
         print(json.dumps(list(fates)))
         return
@@ -28,6 +33,7 @@ def main():
     spoilt = False
     for name, fate in list(fates.items())[first:]:
         _, variant, _, shape = name.split("/")
+        emit = partial(emit_row, name)
         if spoilt or fate == "wrong":
             emit(failed(variant, shape, "an illegal memory access"))
             spoilt = True  # as a CUDA error would stick

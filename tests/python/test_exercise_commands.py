@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 from command_line import assert_refused, warpladder, write_program
-from kernels_to_check import answer_to, builder
+from kernels_to_check import answer_to
+from simulated import toolchain
 from warpladder._catalog.stages import all_stages, find_stage
 from warpladder._commands.exercises import building, harness
 from warpladder._commands.exercises.exercise import exercise_of
@@ -26,7 +27,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def no_gpu(monkeypatch):
-    builder()
+    toolchain()
     monkeypatch.setattr(machine, "why_no_gpu", lambda: "none for this test")
 
 
@@ -279,7 +280,7 @@ def check_stage(number, answer="03"):
 
 
 def test_only_what_the_simulator_has_passed_runs_on_the_gpu(mock_gpu):
-    builder()
+    toolchain()
     status, document = check_stage(4)
     assert (status, document["answer"], mock_gpu.built) == (1, "short_of_goal", [])
     status, document = check_stage(3)
@@ -293,7 +294,7 @@ def test_only_what_the_simulator_has_passed_runs_on_the_gpu(mock_gpu):
 
 
 def test_a_gpu_with_no_clusters_leaves_their_exercise_to_the_simulator(mock_gpu, monkeypatch):
-    builder()
+    toolchain()
     monkeypatch.setattr(machine, "driver", lambda: machine.Driver((machine.Gpu("T4", 75),)))
     status, document = check_stage(53, "53")
     assert (status, document["checked_on"], mock_gpu.built) == (0, ["simulator"], [])
@@ -301,7 +302,7 @@ def test_a_gpu_with_no_clusters_leaves_their_exercise_to_the_simulator(mock_gpu,
 
 
 def test_what_the_simulator_lacks_is_judged_on_the_gpu(mock_gpu, tmp_path):
-    builder()
+    toolchain()
     status, document, path = graded(tmp_path, 3, WITH_PTX.text)
     assert (status, document["answer"], document["checked_on"]) == (2, "goal_unchecked", ["gpu"])
     assert path in mock_gpu.built
@@ -332,7 +333,7 @@ def test_with_neither_gpu_nor_simulator_the_missing_package_is_named(no_simulato
 def test_an_answer_builds_for_a_gpu_and_is_timed_if_there_is_one(tmp_path):
     source = building.Source.read(answer_to("10").path)
     why = machine.why_no_gpu()
-    for_gpu = building.for_gpu("compile-only" if why else "gpu")
+    for_gpu = building.for_gpu("sum", "compile-only" if why else "gpu")
     program = for_gpu.build(source, "sum", tmp_path / "built")
     if why:
         refusal = subprocess.run([program.path, "0", tmp_path / "verdicts"], capture_output=True)

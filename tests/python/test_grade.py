@@ -6,7 +6,8 @@ import os
 import pytest
 
 from command_line import assert_refused, warpladder
-from kernels_to_check import answer_to, builder
+from kernels_to_check import answer_to
+from simulated import toolchain
 from warpladder._catalog.stages import find_stage
 from warpladder._commands import grade
 from warpladder._commands.grade import hand_ins
@@ -58,7 +59,7 @@ def rows_in(out):
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    builder()
+    toolchain()
     folder = write(tmp_path_factory.mktemp("class"), {name: one[0] for name, one in CLASS.items()})
     out = folder / "grades"
     return warpladder("grade", 3, folder, "--out", out), rows_in(out), out
@@ -123,7 +124,7 @@ def test_a_folder_with_no_clear_kernel_says_why(tmp_path, files, cause):
 
 
 def test_odd_names_stay_text_and_earlier_grades_are_kept(tmp_path):
-    builder()
+    toolchain()
     names = ["@x", "-2", "a;=b", 'say "hi",\nbye', os.fsdecode(b"caf\xe9"), "n" * 255]
     folder = write(tmp_path / "in", dict.fromkeys([*names, ".DS_Store", "Thumbs.db"], ""))
     out = write(tmp_path / "out", {"grades.csv": "my marks"})
@@ -138,7 +139,7 @@ def test_ctrl_c_keeps_the_finished_rows(tmp_path, monkeypatch):
         yield next(iter(futures))
         raise KeyboardInterrupt
 
-    builder()
+    toolchain()
     monkeypatch.setattr(grade, "mark", lambda *_: Mark("passed"))
     monkeypatch.setattr(grade, "as_completed", as_completed)
     folder = write(tmp_path / "in", {"a.cuh": RIGHT, "b.cuh": RIGHT})

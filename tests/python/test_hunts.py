@@ -6,7 +6,8 @@ import json
 import pytest
 
 from command_line import assert_refused, warpladder
-from kernels_to_check import Kernel, answer_to, builder, prepare, report
+from kernels_to_check import Kernel, answer_to, prepare, report
+from simulated import toolchain
 from warpladder._catalog.stages import all_hunts, find_exercise
 from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
@@ -69,7 +70,7 @@ def test_throwing_the_kernel_away_is_no_cure(number, kernel):
 
 
 def test_a_learner_starts_explains_and_mends_one(tmp_path):
-    builder()
+    toolchain()
     assert "one bug" in warpladder("start", "H6", "--folder", tmp_path).out
     kernel = tmp_path / "h6_running_sums" / "kernel.cuh"
     explained = json.loads(warpladder("explain", kernel, "--json").out)

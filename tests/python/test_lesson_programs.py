@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-from kernels_to_check import answer_to, builder
+from kernels_to_check import answer_to
+from simulated import toolchain
 from test_explain import explain
 from warpladder._commands.lessons import measured, sweep
 from warpladder._commands.lessons.page import Page
@@ -54,7 +55,7 @@ def test_littles_law_and_the_ridge_follow_from_the_sweep(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("handed_in", "score"), [(True, 10), (False, 0)])
 def test_the_autograder_in_the_manual_scores_a_submission(tmp_path, handed_in, score):
-    builder()
+    toolchain()
     for name in ("submission", "results"):
         (tmp_path / name).mkdir()
     if handed_in:

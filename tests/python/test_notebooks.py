@@ -10,7 +10,8 @@ import pytest
 
 import sample_results
 from command_line import warpladder
-from kernels_to_check import answer_to, builder
+from kernels_to_check import answer_to
+from simulated import toolchain
 from warpladder._commands import cell_magics, notebooks
 from warpladder._system import cmake, machine, paths
 
@@ -39,7 +40,7 @@ def executed(tmp_path_factory):
     """By name, each notebook's code cells with their outputs."""
     nbclient = pytest.importorskip("nbclient", reason=NO_JUPYTER)
     nbformat = pytest.importorskip("nbformat", reason=NO_JUPYTER)
-    builder()
+    toolchain()
     cmake.build("simulator", ["warpladder_verify"])
     place = {"metadata": {"path": tmp_path_factory.mktemp("notebooks")}}
     # Hiding any GPU keeps the runs quick, and their files out of plots/runs.

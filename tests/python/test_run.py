@@ -14,6 +14,7 @@ from command_line import assert_refused, warpladder, write_program
 from sample_results import GPU, write
 from warpladder._bench import cases, pytorch
 from warpladder._catalog.stages import kernel_hash
+from warpladder._commands.run import measured
 from warpladder._commands.run.journal import Journal
 from warpladder._results import load
 from warpladder._system import cmake, machine, paths
@@ -31,6 +32,7 @@ class Bench:
     def __init__(self, folder):
         self.folder = folder
         self.out = folder / "out"
+        self.built = []
 
     def plan(self, *fates, names=NAMES):
         (self.folder / "plan.json").write_text(json.dumps(dict(zip(names, fates, strict=True))))
@@ -51,16 +53,18 @@ class Bench:
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
     mock = Path(__file__).with_name("mock_bench.py")
-    write_program(tmp_path / "bin" / "warpladder_bench", f'exec "{sys.executable}" "{mock}" "$@"')
+    for name in ("warpladder_bench", "bench_sum", "bench_scan"):
+        write_program(tmp_path / "bin" / name, f'exec "{sys.executable}" "{mock}" "$@"')
     monkeypatch.setenv("MOCK_BENCH", str(tmp_path / "plan.json"))
     monkeypatch.setenv("PYTHONPATH", str(paths.ROOT / "python"))
-    monkeypatch.setattr(cmake, "build", lambda *_: tmp_path)
+    bench = Bench(tmp_path)
+    monkeypatch.setattr(cmake, "build", lambda _, targets: bench.built.append(targets) or tmp_path)
     monkeypatch.setattr(machine, "driver", lambda: machine.Driver((machine.Gpu(GPU, 90),) * 2))
     monkeypatch.setattr(machine, "nvcc", lambda: Path("nvcc"))
     monkeypatch.setattr(charts, "draw", lambda *_: [])
     for name, place in {"PLOTS": "", "RECORDED": "recorded", "RUNS": "runs"}.items():
         monkeypatch.setattr(paths, name, tmp_path / "plots" / place)
-    bench = Bench(tmp_path)
+    monkeypatch.setattr(charts, "draw_ladders", lambda *_, **__: None)
     bench.plan("ok", "ok", "ok", "ok")
     return bench
 
@@ -69,7 +73,8 @@ def test_a_run_saves_every_case_and_what_it_ran_on(bench):
     bench.plan("ok", "chatter", "ok", "skip")
     outcome = bench.run()
     assert outcome.status == 0
-    assert "10_single_pass" not in outcome.out
+    assert outcome.out.index("10_single_pass") < outcome.out.index("Now the other problems")
+    assert bench.built == [["bench_sum"], ["warpladder_bench"]]
     assert "report.html" in outcome.out
     results = bench.results()
     assert [row.name for row in results.rows] == NAMES
@@ -84,7 +89,13 @@ def test_a_run_saves_every_case_and_what_it_ran_on(bench):
 
 
 def test_the_tables_are_behind_a_flag(bench):
-    assert "10_single_pass" in bench.run("--tables").out
+    assert "10_single_pass" not in bench.run("--problem", "sum").out
+    assert "10_single_pass" in bench.run("--problem", "sum", "--tables").out
+
+
+def test_only_the_problems_that_are_asked_for_are_built(bench):
+    bench.run("--stage", 3, "--problem", "scan")
+    assert bench.built == [["bench_sum"], ["bench_scan"]]
 
 
 def test_a_whole_run_ends_in_one_screen():
@@ -211,6 +222,27 @@ def test_recording_replaces_this_gpus_file_and_charts_and_no_others(bench, monke
     assert load(paths.RECORDED / "example-gpu-16gb.json") == bench.results()
     assert (paths.PLOTS / "example-gpu-16gb_sum_f32_ladder.png").stat().st_size > 0
     assert (stale.exists(), other.exists()) == (False, True)
+
+
+def test_one_problem_is_renewed_and_the_file_says_what_gave_each(bench, monkeypatch):
+    assert_refused(bench.run("--record", "--problem", "scan"), "record a whole one first")
+    names = [*NAMES[:2], "scan/library/f32/1024", "scan/cub/f32/1024"]
+    bench.plan("ok", "ok", "ok", "ok", names=names)
+    bench.run("--record")
+    before = load(path := paths.RECORDED / "example-gpu-16gb.json")
+
+    bench.plan("skip", "skip", "skip", names=names[:3])
+    monkeypatch.setattr(measured, "kernel_hash", lambda: "newer")
+    monkeypatch.setattr(machine, "gpu", lambda _: machine.Gpu(GPU, 90, card="twin"))
+    assert bench.run("--record", "--problem", "scan").status == 0
+    after = load(path)
+    assert after.rows[:2] == before.rows[:2]
+    assert [(row.name, row.status) for row in after.rows[2:]] == [(names[2], "skipped")]
+    assert after.facts("kernel_hash") == [kernel_hash(), "newer"]
+    assert (after.fact("card", "sum"), after.fact("card", "scan")) == ("", "twin")
+    warpladder("compare", path, "--out", bench.out)
+    lines = (bench.out / "summary.csv").read_text("utf-8-sig").splitlines()
+    assert [",newer," in line for line in lines[1:]] == [False, False, True]
 
 
 def test_a_run_with_a_failure_is_not_recorded(bench):

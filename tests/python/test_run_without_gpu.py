@@ -24,11 +24,12 @@ def test_it_verifies_counts_and_redraws_the_recorded_charts(tmp_path):
     sample_results.write(tmp_path, [sample_results.timed("03_sequential_addressing", 1024)])
     outcome = warpladder("run", "--stage", 3, "--tables", "--out", tmp_path / "out")
     assert outcome.status == 0
-    for text in ("no GPU is visible", "Verified 1 stage", "0 wrong", "counts, not times"):
+    for text in ("no GPU is visible", "Ran 1 stage", "0 wrong", "counts, not times"):
         assert text in outcome.out
-    assert (tmp_path / "out" / "sum_counts.png").exists()
-    assert not (tmp_path / "out" / "results.json").exists()
-    chart = tmp_path / "out" / "example-gpu-16gb_sum_f32_ladder.svg"
+    assert (tmp_path / "out" / "charts" / "sum_counts.png").exists()
+    names = sorted(path.name for path in (tmp_path / "out").iterdir())
+    assert names == ["charts", "report.html", "summary.csv"]
+    chart = tmp_path / "out" / "charts" / "example-gpu-16gb_sum_f32_ladder.svg"
     assert "not measured on this machine" in chart.read_text("utf-8")
     report = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert sample_results.GPU in report
@@ -37,8 +38,7 @@ def test_it_verifies_counts_and_redraws_the_recorded_charts(tmp_path):
 
 def test_a_wrong_stage_fails_the_run(tmp_path, monkeypatch):
     wrong = simulator.Outcome("sum/03_sequential_addressing/f32/33", "wrong", "1 in place of 2")
-    monkeypatch.setattr(simulator, "verify", lambda _: simulator.Verification([wrong]))
-    monkeypatch.setattr(simulator, "count", lambda _: [])
+    monkeypatch.setattr(simulator, "run_once", lambda _: simulator.Verification([wrong]))
     outcome = warpladder("run", "--out", tmp_path / "out")
     assert outcome.status == 1
     assert f"FAILED {wrong.name}: 1 in place of 2" in outcome.out

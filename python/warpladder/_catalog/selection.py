@@ -15,10 +15,6 @@ class Selection:
     narrowed_by: tuple[str, ...] = ()
     """The flags that keep it from being everything."""
 
-    @property
-    def libraries(self) -> tuple[Stage, ...]:
-        return tuple(problem.library for problem in self.problems)
-
     def flags(self, problem: Problem) -> list[str]:
         """Its share of one problem, as the C++ programs take it."""
         own = (stage for stage in self.stages if stage.problem == problem.name)

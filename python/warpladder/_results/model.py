@@ -10,6 +10,18 @@ FORMAT_VERSION = 1
 # Google Benchmark 1.7 can only skip a case by reporting an error, whose message then starts so.
 SKIP_PREFIX = "skipped: "
 
+OF_A_RUN = (
+    "kernel_hash",
+    "card",
+    "date",
+    "driver",
+    "toolkit",
+    "cub_version",
+    "torch_version",
+    "throttle_check",
+)
+"""The keys of the context that a problem may have for itself, as PROBLEM/KEY."""
+
 Status = Literal["timed", "skipped", "failed"]
 
 
@@ -62,9 +74,18 @@ class Results:
     context: Mapping[str, str]
     rows: tuple[Row, ...]
 
+    def fact(self, key: str, problem: str = "") -> str:
+        """Empty if the file does not say. A problem that was recorded apart has its own."""
+        return self.context.get(f"{problem}/{key}", self.context.get(key, ""))
+
+    def facts(self, key: str) -> list[str]:
+        """Each value that it has for some problem."""
+        problems = dict.fromkeys(row.problem for row in self.rows) or [""]
+        return list(dict.fromkeys(self.fact(key, problem) for problem in problems))
+
     @property
     def slug(self) -> str:
-        return "-".join(re.findall("[a-z0-9]+", self.gpu.lower()))[:64].rstrip("-") or "gpu"
+        return slug_of(self.gpu)
 
     @property
     def complete(self) -> bool:
@@ -74,6 +95,10 @@ class Results:
     def l2_bytes(self) -> float:
         """Zero if the file does not say."""
         return float(self.context.get("l2_bytes", 0))
+
+
+def slug_of(gpu: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", gpu.lower()))[:64].rstrip("-") or "gpu"
 
 
 def sides_of(shape: str) -> tuple[int, ...]:

@@ -25,8 +25,8 @@ def is_composed(problem: str, peer: str) -> bool:
     return peer.partition("_")[0] in described(problem).composed
 
 
-def label_with_version(peer: str, results: Results) -> str:
+def label_with_version(peer: str, results: Results, problem: str) -> str:
     key, form = _VERSIONS.get(peer.partition("_")[0], ("", ""))
-    label, version = common_peer_label(peer) or peer, results.context.get(key, "").partition("+")[0]
+    label, version = common_peer_label(peer) or peer, results.fact(key, problem).partition("+")[0]
     name, _, kind = label.partition(" ")
     return ", ".join(filter(None, [f"{name} {form.format(version)}", kind])) if version else label

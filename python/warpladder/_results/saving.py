@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from warpladder._results.model import SKIP_PREFIX
+from warpladder._results.model import OF_A_RUN, SKIP_PREFIX
+from warpladder._results.reading import load
 from warpladder._system.errors import UnusableError
 from warpladder._system.output import replacing, writing_to
 
@@ -33,3 +34,26 @@ def save(path: Path, context: dict[str, Any], rows: list[dict[str, Any]]) -> Non
         path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def renew(run: Path, target: Path) -> None:
+    """Replaces the rows of the run's problems, and notes for each how its run differs."""
+    new, old = load(run), load(target)
+    problems = dict.fromkeys(row.problem for row in new.rows)
+    fresh, document = (json.loads(path.read_bytes()) for path in (run, target))
+    context = {
+        key: one
+        for key, one in document["context"].items()
+        if key.rpartition("/")[0] not in problems
+    }
+    for key in OF_A_RUN:
+        if (value := new.context.get(key, "")) != old.context.get(key, ""):
+            context |= {f"{problem}/{key}": value for problem in problems}
+
+    def problem_of(row: dict[str, Any]) -> str:
+        return str(row["name"]).partition("/")[0]
+
+    order = list(dict.fromkeys(map(problem_of, [*document["benchmarks"], *fresh["benchmarks"]])))
+    kept = [row for row in document["benchmarks"] if problem_of(row) not in problems]
+    rows = sorted([*kept, *fresh["benchmarks"]], key=lambda row: order.index(problem_of(row)))
+    save(target, context, [row | {"family_index": index} for index, row in enumerate(rows)])

@@ -12,12 +12,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from warpladder._sim import prelude, subset
+from warpladder._sim import objects, prelude, subset
 from warpladder._sim.hooks.instrument import instrument
 from warpladder._sim.tokens import tokenize, with_plain_paths
 from warpladder._sim.translate import translate
 from warpladder._system.errors import UnusableError
 from warpladder._system.machine import compiler_environment
+from warpladder._system.paths import BUILD
 
 # Any optimisation would merge, move or drop the accesses that the source makes.
 _COMMON = ["-O0", "-fno-pie", "-fsanitize=thread", "-w"]
@@ -40,6 +41,7 @@ _TO_OBJECT = [
     *["-mllvm", "-tsan-distinguish-volatile", "-mllvm", "-tsan-instrument-atomics=0"],
     *["-mllvm", "-tsan-instrument-memintrinsics=0", "-mllvm", "-tsan-handle-cxx-exceptions=0"],
 ]
+_PRELUDES = BUILD / "preludes"
 _OPTIMISE = ["-O2", "-fno-slp-vectorize"]
 
 
@@ -47,6 +49,10 @@ _OPTIMISE = ["-O2", "-fno-slp-vectorize"]
 class Clang:
     program: str
     version: int
+
+    @property
+    def identity(self) -> str:
+        return f"{self.version}-{Path(self.program).stat().st_mtime:.0f}"
 
     def run(self, arguments: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
         return subprocess.run(
@@ -72,65 +78,65 @@ def _refusal(
     return UnusableError("\n".join(named) or text)
 
 
-def _to_module(clang: Clang, source: Path, flags: Sequence[str], cache: Path | None) -> str:
-    refusal = partial(_refusal, source)
-    headers = ["-isystem", str(subset.SIMULATOR_HEADERS), *(prelude.FLAGS if cache else ())]
-    expanded = clang.run([*_LANGUAGE, *_PREPROCESS, *headers, *flags, str(source.absolute())])
-    if expanded.returncode != 0:
-        raise refusal(subset.toolkit_headers(expanded.stdout, expanded.stderr), [], expanded.stderr)
-    subset.refuse_installed_headers(expanded.stdout)
+@dataclass(frozen=True)
+class Options:
+    work_and_depth: bool = True
+    """Code that follows none is quicker."""
+    prelude: bool = False
+    """The usual standard headers are included first, and parsed only once."""
+    optimise: bool = False
+    temporary: bool = False
+    """The source's folder is new each time, and no finding will name it."""
 
-    tokens = tokenize(with_plain_paths(expanded.stdout))
+
+def _compile(clang: Clang, source: Path, expanded: str, output: Path, options: Options) -> None:
+    tokens = tokenize(with_plain_paths(expanded))
     subset.refuse_assembly(tokens)
     text = translate(tokens)
     parsed: list[str] = []
-    if cache:
-        folder = cache / f"{Path(clang.program).stat().st_mtime:.0f}"  # only that Clang can read it
+    if options.prelude:
+        folder = _PRELUDES / clang.identity  # only that Clang can read it
         parsed, text = prelude.set_aside(text, folder, lambda more: clang.run([*_LANGUAGE, *more]))
     module = clang.run([*_LANGUAGE, *parsed, *_TO_IR, "-", "-o", "-"], text)
     if module.returncode != 0:
-        headers_used = subset.toolkit_headers(expanded.stdout, module.stderr)
-        raise refusal(headers_used, subset.missing_names(tokens, module.stderr), module.stderr)
-    return module.stdout
+        headers = subset.toolkit_headers(expanded, module.stderr)
+        raise _refusal(source, headers, subset.missing_names(tokens, module.stderr), module.stderr)
+
+    flow, optimise = options.work_and_depth, options.optimise
+    hooked = instrument(module.stdout, clang.version, work_and_depth=flow, optimise=optimise)
+    arguments = [*_TO_OBJECT, *(_OPTIMISE if optimise else ()), "-", "-o", str(output)]
+    if (result := clang.run(arguments, hooked)).returncode != 0:
+        raise _refusal(source, {}, [], result.stderr)
 
 
 def compile_object(
-    clang: Clang,
-    source: Path,
-    output: Path,
-    flags: Sequence[str] = (),
-    *,
-    work_and_depth: bool = True,
-    cache: Path | None = None,
-    optimise: bool = False,
+    clang: Clang, source: Path, output: Path, flags: Sequence[str], options: Options
 ) -> int:
-    """`flags` go to the preprocessor. Code that counts no work and depth is quicker.
+    """`flags` go to the preprocessor. Gives the `__CUDA_ARCH__` that it was built for."""
 
-    With a `cache`, the usual standard headers are included first, and parsed only once. Gives the
-    `__CUDA_ARCH__` that it was built for.
-    """
-
-    def module_for(architecture: int) -> str:
-        return _to_module(clang, source, [f"-D__CUDA_ARCH__={architecture}", *flags], cache)
+    def compile_for(architecture: int) -> int:
+        headers = ["-isystem", str(subset.SIMULATOR_HEADERS), *prelude.FLAGS * options.prelude]
+        arguments = [*_PREPROCESS, *headers, f"-D__CUDA_ARCH__={architecture}", *flags]
+        result = clang.run([*_LANGUAGE, *arguments, str(source.absolute())])
+        text = result.stdout
+        if result.returncode != 0:
+            raise _refusal(source, subset.toolkit_headers(text, result.stderr), [], result.stderr)
+        subset.refuse_installed_headers(text)
+        content = text.replace(str(source.absolute().parent), "") if options.temporary else text
+        make = partial(_compile, clang, source, text, output, options)
+        objects.fetch_or_make(f"{clang.identity} {options} {content}", output, make)
+        return architecture
 
     try:
-        module = module_for(architecture := ARCHITECTURE)
+        return compile_for(ARCHITECTURE)
     except UnusableError as error:
         # PTX often stands behind `#if __CUDA_ARCH__ >= 800`, with plain code beside it.
         if subset.OUTSIDE not in str(error):
             raise
         try:
-            module = module_for(architecture := _OLDEST_ARCHITECTURE)
+            return compile_for(_OLDEST_ARCHITECTURE)
         except UnusableError:
             raise error from None
-
-    hooked = instrument(module, clang.version, work_and_depth=work_and_depth, optimise=optimise)
-    result = clang.run(
-        [*_TO_OBJECT, *(_OPTIMISE if optimise else ()), "-", "-o", str(output)], hooked
-    )
-    if result.returncode != 0:
-        raise _refusal(source, {}, [], result.stderr)
-    return architecture
 
 
 def compile_for_host(clang: Clang, source: Path, output: Path, flags: Sequence[str]) -> None:
@@ -151,23 +157,18 @@ def compile_for_host(clang: Clang, source: Path, output: Path, flags: Sequence[s
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-work-and-depth", dest="work_and_depth", action="store_false")
-    parser.add_argument("--cache", type=Path)
+    parser.add_argument("--prelude", action="store_true")
+    parser.add_argument("--temporary", action="store_true")
     parser.add_argument("clang")
     parser.add_argument("version", type=int)
     parser.add_argument("source", type=Path)
     parser.add_argument("output", type=Path)
     parser.add_argument("flags", nargs=argparse.REMAINDER)
-    options = parser.parse_args()
+    given = parser.parse_args()
+    options = Options(given.work_and_depth, given.prelude, temporary=given.temporary)
     try:
-        clang = Clang(options.clang, options.version)
-        compile_object(
-            clang,
-            options.source,
-            options.output,
-            options.flags,
-            work_and_depth=options.work_and_depth,
-            cache=options.cache,
-        )
+        clang = Clang(given.clang, given.version)
+        compile_object(clang, given.source, given.output, given.flags, options)
     except UnusableError as error:
         print(error, file=sys.stderr)
         return 1

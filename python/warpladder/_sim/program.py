@@ -10,12 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpladder._sim import subset
-from warpladder._sim.compiler import ARCHITECTURE, Clang, compile_for_host, compile_object
+from warpladder._sim.compiler import ARCHITECTURE, Clang, Options, compile_for_host, compile_object
 from warpladder._system import cmake, machine
 from warpladder._system.errors import UnusableError
-from warpladder._system.paths import BUILD, LIBRARY
-
-PRELUDE = BUILD / "simulator" / "prelude"
+from warpladder._system.paths import LIBRARY
 
 _TOOLKIT_LIBRARY = re.compile(r"cu(?:da|blas|rand|fft|sparse|solver|dnn)|nvToolsExt")
 _DEVICE_CODE = re.compile(rb"__global__|__device__|<<<")
@@ -66,7 +64,7 @@ class Toolchain:
         while True:
             try:
                 if is_cuda or (alone and source.suffix != ".c"):
-                    return compile_object(self.clang, source, output, flags, optimise=True)
+                    return compile_object(self.clang, source, output, flags, Options(optimise=True))
                 compile_for_host(self.clang, source, output, flags)
                 return ARCHITECTURE
             except subset.ToolkitHeaderError as error:
@@ -93,9 +91,8 @@ class Toolchain:
     def build_uncounted(self, source: Path, includes: Sequence[Path]) -> Path:
         """Beside its source, by the quickest way. It follows no work and depth."""
         recipe, compiled = Recipe([source], includes), source.with_suffix(".o")
-        compile_object(
-            self.clang, source, compiled, recipe.flags(), work_and_depth=False, cache=PRELUDE
-        )
+        options = Options(work_and_depth=False, prelude=True, temporary=True)
+        compile_object(self.clang, source, compiled, recipe.flags(), options)
         self._link(recipe, [compiled], source.with_suffix(""))
         return source.with_suffix("")
 

@@ -1,4 +1,4 @@
-"""Verifies and counts stages in the simulator, through the program warpladder_verify."""
+"""Verifies and counts stages in the simulator, through the programs of common/verify."""
 
 import json
 import math
@@ -123,9 +123,9 @@ def _outcomes(stage: Stage, result: Run, verdicts: list[dict[str, str]]) -> list
 
 
 def _programs(stages: Sequence[Stage]) -> dict[Stage, Path]:
-    """Builds whatever has changed: a program for each of a few stages, or one for them all."""
+    """Builds whatever has changed: a program for each of a few stages, or for each problem."""
     few = len(stages) <= _FEW_STAGES
-    targets = {stage: f"verify_{stage.name}" if few else "warpladder_verify" for stage in stages}
+    targets = {stage: f"verify_{stage.name if few else stage.problem}" for stage in stages}
     folder = cmake.build("simulator", sorted({"simulator", *targets.values()}))
     return {stage: folder / "bin" / target for stage, target in targets.items()}
 
@@ -152,20 +152,24 @@ def run_suite(suite: str, stages: Iterable[Stage], settings: Settings) -> Verifi
     return Verification(outcomes, "".join(part.output for part in parts))
 
 
-def verify(stages: Iterable[Stage]) -> Verification:
-    """Runs each stage on its problem's small and awkward inputs."""
-    return run_suite("verify", stages, Settings(counting=False))
+def run_once(stages: Iterable[Stage]) -> Verification:
+    """Runs and counts each stage on its problem's "explain" input."""
+    return run_suite("explain", stages, Settings())
 
 
-def count(stages: Iterable[Stage]) -> list[ProblemCounts]:
-    """Counts each stage on its problem's "explain" input. One that gets it wrong is left out."""
+def counts_in(verification: Verification) -> list[ProblemCounts]:
+    """A stage that was wrong is left out."""
     problems: dict[str, ProblemCounts] = {}
-    for outcome in run_suite("explain", stages, Settings()).outcomes:
+    for outcome in verification.outcomes:
         if outcome.status == "right":
             problem = outcome.name.partition("/")[0]
             empty = ProblemCounts(problem, outcome.element_type, outcome.shape, {})
             problems.setdefault(problem, empty).counts[outcome.stage] = summary(outcome.launches)
     return list(problems.values())
+
+
+def count(stages: Iterable[Stage]) -> list[ProblemCounts]:
+    return counts_in(run_once(stages))
 
 
 def by_stage(problems: Iterable[ProblemCounts]) -> dict[str, dict[str, float]]:

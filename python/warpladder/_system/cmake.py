@@ -78,7 +78,9 @@ def _is_stale(folder: Path, cache: dict[str, str], options: dict[str, str]) -> b
         places["CMAKE_CUDA_COMPILER"] = Path(options["CMAKE_CUDA_COMPILER"])
     moved = any(Path(cache.get(key, "")).resolve() != places[key].resolve() for key in places)
     tools = ("CMAKE_COMMAND", "CMAKE_MAKE_PROGRAM", "CMAKE_CXX_COMPILER")
-    return moved or not all(shutil.which(cache.get(tool, "")) for tool in tools)
+    ccache = cache.get("WARPLADDER_CCACHE", "")
+    lost_ccache = ccache.startswith("/") and not shutil.which(ccache)
+    return moved or lost_ccache or not all(shutil.which(cache.get(tool, "")) for tool in tools)
 
 
 def _cmake(arguments: Sequence[str | Path], log: Path) -> str | None:

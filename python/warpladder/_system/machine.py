@@ -1,6 +1,7 @@
 """What this machine has: GPUs, the CUDA toolkit and processor cores."""
 
 import ctypes
+import hashlib
 import os
 import shutil
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ class Gpu:
     """90 for sm_90."""
     shareable: bool = True
     """Clusters often let only one process use a GPU at a time."""
+    card: str = ""
+    """Tells two of one model apart. It is a digest of the card's UUID, which stays private."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,10 @@ def _describe(number: int) -> Gpu:
     device, name = cuda.ask("cuDeviceGet", number), ctypes.create_string_buffer(256)
     cuda.call("cuDeviceGetName", name, len(name), device)
     capability = 10 * attribute(_CAPABILITY_MAJOR) + attribute(_CAPABILITY_MINOR)
-    return Gpu(name.value.decode(errors="replace"), capability, attribute(_COMPUTE_MODE) == 0)
+    uuid = ctypes.create_string_buffer(16)
+    cuda.call("cuDeviceGetUuid_v2", uuid, device)
+    shareable, card = attribute(_COMPUTE_MODE) == 0, hashlib.sha256(uuid.raw).hexdigest()[:8]
+    return Gpu(name.value.decode(errors="replace"), capability, shareable, card)
 
 
 @cache

@@ -50,9 +50,16 @@ def flags(timing: Timing) -> list[str]:
     return ["noisy"] * timing.noisy + ["throttled"] * timing.throttled
 
 
-def setup_text(results: Results) -> str:
-    known = (key for key in _SETUP if results.context.get(key))
-    return ", ".join([results.gpu, *(_SETUP[key].format(results.context[key]) for key in known)])
+def setup_text(results: Results, problem: str = "") -> str:
+    values = {
+        key: [results.fact(key, problem)] if problem else results.facts(key) for key in _SETUP
+    }
+    texts = [
+        _SETUP[key].format(" or ".join(filter(None, one)))
+        for key, one in values.items()
+        if any(one)
+    ]
+    return ", ".join([results.gpu, *texts])
 
 
 def recorded_text(results: Results) -> str:

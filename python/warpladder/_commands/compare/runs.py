@@ -49,8 +49,10 @@ class Run:
     def heat(self, task: Task, shape: str) -> Heat:
         return self.heats.get(task, {}).get(shape, {})
 
-    def fact(self, key: str) -> str:
-        return self.results.context.get(key) or "unknown"
+    def fact(self, key: str, problem: str = "") -> str:
+        """With no problem, it names the value of each."""
+        values = [self.results.fact(key, problem)] if problem else self.results.facts(key)
+        return " and ".join(value or "unknown" for value in values)
 
 
 @dataclass(frozen=True)

@@ -45,10 +45,11 @@ def write_summary(runs: Sequence[Run], cautions: Sequence[Caution], path: Path) 
         for run in runs:
             tags = ", ".join(caution.tag for caution in cautions if run in caution.runs)
             start = text_cell(run.origin), text_cell(run.results.gpu)
-            end = text_cell(run.fact("cache")), text_cell(run.fact("kernel_hash")), tags
-            writer.writerows(
-                (*start, *_cells(figures_of(row, heat)), *end)
-                for heats in run.heats.values()
-                for heat in heats.values()
-                for row in heat.values()
-            )
+            cache = text_cell(run.fact("cache"))
+            for task, heats in run.heats.items():
+                end = cache, text_cell(run.fact("kernel_hash", task.problem)), tags
+                writer.writerows(
+                    (*start, *_cells(figures_of(row, heat)), *end)
+                    for heat in heats.values()
+                    for row in heat.values()
+                )

@@ -21,7 +21,6 @@ from warpladder._system.processes import child, limit, text_in
 COMPILE_LIMIT_S = 120
 
 _COMPILER_MEMORY = 4 << 30
-_CHECKER = "check_harness"
 _LARGEST_SOURCE = 1 << 20
 _TARGET_FLAGS = ("--generate-code", "-arch", "-ccbin")
 
@@ -56,13 +55,8 @@ class Program:
     path: Path
     source: Source
 
-    @property
-    def copy(self) -> Path:
-        """What was compiled, and so what the compiler and the simulator name."""
-        return self.path.with_name("kernel.cuh")
 
-
-def _tool(command: Sequence[str | Path], built: Program, memory: int | None = None) -> None:
+def _tool(command: Sequence[str | Path], source: Source, memory: int | None = None) -> None:
     with tempfile.TemporaryFile() as log:
         try:
             with child(command, log, log) as process:
@@ -74,7 +68,7 @@ def _tool(command: Sequence[str | Path], built: Program, memory: int | None = No
             raise CompileError(f"the compiler was stopped after {COMPILE_LIMIT_S} s") from None
         if status != 0:
             text = re.sub(r"(?m)^.*entry\.cu does not compile:\n", "", text_in(log))
-            raise CompileError(text.replace(str(built.copy), shown(built.source.path)))
+            raise CompileError(text.replace(str(source.path), shown(source.path)))
 
 
 def _refuse_main(compiled: Path, source: Source) -> None:
@@ -97,22 +91,26 @@ class Builder:
     def compile(self, source: Source, problem: str, folder: Path, cap: int | None = None) -> Path:
         """Raises CompileError. `folder` is made here."""
         folder.mkdir()
-        built = Program(folder.resolve() / "program", source)
-        built.copy.write_text(source.text, "utf-8")
+        folder = folder.resolve()
+        # A copy, so that an edit cannot slip in. The compilers still name the learner's own file.
+        name = json.dumps(str(source.path), ensure_ascii=False)
+        (folder / "kernel.cuh").write_text(
+            f"#line 1 {name}\n{source.text}", "utf-8", "surrogateescape"
+        )
         fields = {
-            "kernel": built.copy.name,
+            "kernel": "kernel.cuh",
             "problem": problem,
             "name": "00_exercise",
             "cap": str(cap or "ladder::kNoCap"),
         }
         template = (HARNESS / "cases" / "stage_entry.cu.in").read_text("utf-8")
-        entry, compiled = built.path.with_name("entry.cu"), built.path.with_name("entry.o")
+        entry, compiled = folder / "entry.cu", folder / "entry.o"
         entry.write_text(re.sub(r"@(\w+)@", lambda name: fields.get(name[1], ""), template))
 
         places: dict[str | Path, Path] = {"{source}": entry, "{object}": compiled}
         includes = [f"-I{path}" for path in (HARNESS, PROBLEMS, LIBRARY, source.path.parent)]
         command = [*(places.get(word, word) for word in self.compile_command), *includes]
-        _tool(command, built, _COMPILER_MEMORY)
+        _tool(command, source, _COMPILER_MEMORY)
         _refuse_main(compiled, source)
         return compiled
 
@@ -120,26 +118,26 @@ class Builder:
         """The same, and links it. `folder` must outlive the program."""
         compiled = self.compile(source, problem, folder, cap)
         built = Program(compiled.with_name("program"), source)
-        _tool([*self.linker, compiled, *self.libraries, "-o", built.path], built)
+        _tool([*self.linker, compiled, *self.libraries, "-o", built.path], source)
         return built
 
 
-def _harness(backend: cmake.Backend) -> Path:
-    return cmake.build(backend, [_CHECKER]) / "lib" / f"lib{_CHECKER}.a"
+def _harness(backend: cmake.Backend, problem: str) -> Path:
+    targets = [f"check_{problem}", *["simulator"] * (backend == "simulator")]
+    return cmake.build(backend, targets) / "lib" / f"libcheck_{problem}.a"
 
 
-def for_simulator(*, work_and_depth: bool = True) -> Builder:
+def for_simulator(problem: str, *, work_and_depth: bool = True) -> Builder:
     """Builds the harness if it has to. Raises MissingPackageError where there is no simulator."""
-    tools = program.toolchain()
+    harness, tools = _harness("simulator", problem), program.toolchain()
     # In a process of its own, which can be stopped together with the compilers that it starts.
     path = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
     compiler = ["env", f"PYTHONPATH={path}", sys.executable, "-m", "warpladder._sim.compiler"]
-    compiler.append(f"--cache={program.PRELUDE}")
-    compiler += [] if work_and_depth else ["--no-work-and-depth"]
+    compiler += ["--prelude", "--temporary", *([] if work_and_depth else ["--no-work-and-depth"])]
     return Builder(
         [*compiler, tools.clang.program, str(tools.clang.version), "{source}", "{object}"],
         [tools.linker],
-        [_harness("simulator"), *tools.link_arguments, "-lrt"],
+        [harness, *tools.link_arguments, "-lrt"],
     )
 
 
@@ -150,14 +148,14 @@ def nvcc_alone() -> Builder | None:
     return Builder([nvcc, *flags], [], []) if nvcc else None
 
 
-def for_gpu(backend: cmake.Backend = "gpu") -> Builder:
+def for_gpu(problem: str, backend: cmake.Backend = "gpu") -> Builder:
     """Builds the harness if it has to. Kernels get the architectures that CMake chose for it."""
-    harness = _harness(backend)
+    harness = _harness(backend, problem)
     commands = json.loads((harness.parents[1] / "compile_commands.json").read_bytes())
     marks = next(one["command"] for one in commands if one["file"].endswith("marks.cu"))
     nvcc = [str(machine.nvcc()), *(w for w in shlex.split(marks) if w.startswith(_TARGET_FLAGS))]
     # The problems' suites register themselves, so nothing else would pull them out of the archive.
-    whole = ["-Xlinker", f"--whole-archive,-l{_CHECKER},--no-whole-archive"]
+    whole = ["-Xlinker", f"--whole-archive,-lcheck_{problem},--no-whole-archive"]
     return Builder(
         [*nvcc, "-std=c++17", "-O3", "-DNDEBUG", "-c", "{source}", "-o", "{object}"],
         nvcc,

@@ -86,7 +86,9 @@ def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu |
         try:
             cmake.configure("simulator")
             _announce_first_build("simulator")
-            builder = building.for_simulator(work_and_depth=exercise.follows_values)
+            builder = building.for_simulator(
+                exercise.stage.problem, work_and_depth=exercise.follows_values
+            )
             report = checking.in_simulator(exercise, source, builder, folder)
         except cmake.MissingPackageError as error:
             if gpu is None:
@@ -101,7 +103,9 @@ def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu |
             elif gpu is None or report.answer is not Answer.PASSED:
                 return report
         _announce_first_build("gpu")
-        return checking.on_gpu(report, building.for_gpu(), folder, device, gpu.name)
+        return checking.on_gpu(
+            report, building.for_gpu(exercise.stage.problem), folder, device, gpu.name
+        )
 
 
 def _next_step(report: Report, folder: Path | None) -> str:

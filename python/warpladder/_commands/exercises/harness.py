@@ -3,7 +3,7 @@
 import json
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
@@ -96,41 +96,22 @@ class Harness:
     device: int | None = None
     """None for the simulator."""
 
-    def _own(self, place: Place) -> Place:
-        is_copy = place.file == self.program.copy
-        return Place(self.program.source.path, place.line) if is_copy else place
-
-    def _own_records(self, records: Sequence[Mapping[str, Any]]) -> tuple[Json, ...]:
-        """Steps or accesses, each of which names a file."""
-        copy, own = str(self.program.copy), str(self.program.source.path)
-        return tuple(
-            {**one, "file": own if one["file"] == copy else one["file"]} for one in records
-        )
-
-    def _own_finding(self, finding: Finding) -> Finding:
+    @staticmethod
+    def _in_own_words(finding: Finding) -> Finding:
         # On inputs this small, host code that is still running is in an endless loop.
         kind = "never_ends" if finding.message.startswith(_HOST_RUNS_ON) else finding.kind
-        return replace(
-            finding,
-            kind=kind,
-            accesses=self._own_records(finding.accesses),
-            place=self._own(finding.place),
-            other=finding.other and self._own(finding.other),
-            cure=_CURES.get(kind, finding.cure),
-        )
+        return replace(finding, kind=kind, cure=_CURES.get(kind, finding.cure))
 
     def _read(self, events: Sequence[Launch | Finding], inputs: Sequence[Input]) -> Attempt:
         launches, findings, faulty, current = [], [], None, None
         for event in events:
             if isinstance(event, Finding):
                 faulty = faulty or current
-                findings.append(self._own_finding(event))
+                findings.append(self._in_own_words(event))
             elif event.name == STAGE_BEGINS:
                 current = inputs[event.grid[0] - 1]
             elif current:
-                lines = {self._own(place): counts for place, counts in event.lines.items()}
-                traces = [{**one, "steps": self._own_records(one["steps"])} for one in event.traces]
-                launches.append(replace(event, lines=lines, traces=traces))
+                launches.append(event)
         if findings and findings[0].kind == "out_of_bounds":
             # That stopped its launch, so whatever the launch had yet to write is unwritten.
             findings = [one for one in findings if one.kind != "uninitialised_global_read"]

@@ -50,7 +50,9 @@ def run_exercise(
     given = given or exercise.counted
     with tempfile.TemporaryDirectory() as folder:
         try:
-            program = building.for_simulator().build(source, stage.problem, Path(folder, "built"))
+            program = building.for_simulator(stage.problem).build(
+                source, stage.problem, Path(folder, "built")
+            )
         except CompileError as error:
             raise UnusableError(in_plain_words(str(error), exercise, source)) from None
         attempt = Harness(program).attempt([given], settings)

@@ -67,7 +67,7 @@ def _headline_row(work: Work, results: Results) -> list[str]:
     *own, theirs = _summary_row(work, results, [peer])
     return [
         *own,
-        label_with_version(peer, results) + " †" * is_composed(work.problem, peer),
+        label_with_version(peer, results, work.problem) + " †" * is_composed(work.problem, peer),
         theirs,
     ]
 

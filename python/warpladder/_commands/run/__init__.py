@@ -13,11 +13,11 @@ __all__ = ["Request", "run"]
 
 
 def _require_recordable(request: Request, why_no_gpu: str | None) -> None:
-    narrowing = dict.fromkeys(request.selection.narrowed_by, True)
-    narrowing = {"--quick": request.quick, **narrowing, "--warm": request.warm}
+    some_stages = "--stage" in request.selection.narrowed_by
+    narrowing = {"--quick": request.quick, "--stage": some_stages, "--warm": request.warm}
     if given := [flag for flag, value in narrowing.items() if value]:
         raise UnusableError(
-            f"--record takes only a whole run with a cold cache; leave out {' and '.join(given)}"
+            f"--record takes only whole problems with a cold cache; leave out {' and '.join(given)}"
         )
     if INSTALLED:
         raise UnusableError("--record changes the course's own files, so it needs a checkout")

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,28 +14,50 @@ from warpladder._bench import cases, pytorch
 from warpladder._catalog.stages import kernel_hash
 from warpladder._commands.compare import report_beside_recorded
 from warpladder._commands.run.ending import point_onwards
-from warpladder._commands.run.folder import RESULTS, record
+from warpladder._commands.run.folder import CHARTS, RESULTS, record, recorded_file
 from warpladder._commands.run.journal import Journal
 from warpladder._commands.run.request import Request
 from warpladder._results import FORMAT_VERSION, load, parse_row
+from warpladder._results.model import slug_of
 from warpladder._system import cmake, machine
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
 from warpladder._views import charts
-from warpladder._views.results_table import print_overview, print_results
+from warpladder._views.results_table import print_ladder, print_overview, print_results
 from warpladder._views.wording import plural
 
 INTERRUPTED = 130
 
 
-def _benchmark(request: Request) -> cases.Program:
-    program = cmake.build("gpu", ["warpladder_bench"]) / "bin" / "warpladder_bench"
+def _benchmarks(request: Request) -> Iterator[cases.Program]:
+    """The first problem is built and run before the others are built."""
+    selection = request.selection
     # Each large input takes gigabytes of fresh memory, in far fewer faults if its pages are huge.
     os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")
-    flags = [f"--suite={request.suite}", f"--device={request.device}", "--stream"]
-    if (selection := request.selection).narrowed_by:
-        flags += [flag for problem in selection.problems for flag in selection.flags(problem)]
-    return cases.listed([str(program), *flags, *(["--warm"] if request.warm else [])])
+    for part in filter(None, (selection.problems[:1], selection.problems[1:])):
+        programs: dict[str, list[str]] = {}
+        for problem in part:
+            # One program for all saves a start on the GPU for each.
+            alone = selection.narrowed_by or len(part) == 1
+            target = f"bench_{problem.name}" if alone else "warpladder_bench"
+            programs.setdefault(target, []).extend(selection.flags(problem))
+        folder = cmake.build("gpu", list(programs)) / "bin"
+        for target, stages in programs.items():
+            flags = [f"--suite={request.suite}", f"--device={request.device}", "--stream", *stages]
+            yield cases.listed([str(folder / target), *flags, *["--warm"] * request.warm])
+
+
+def _preview(request: Request, journal: Journal, console: Console) -> None:
+    journal.save(complete=False)
+    results, folder = load(journal.path), journal.path.with_name(CHARTS)
+    print_ladder(results, first := request.selection.problems[0].name, console)
+    charts.draw_ladders(
+        replace(results, context={**results.context, "complete": "true"}),
+        [first],
+        folder,
+        recorded=False,
+    )
+    console.print(f"Its chart is in {shown(folder)}. Now the other problems.")
 
 
 def _add_torch(request: Request, journal: Journal, console: Console) -> None:
@@ -52,9 +75,11 @@ def _measure(request: Request, journal: Journal, console: Console) -> bool:
     """False if the user stopped it. However it ends, every finished case is saved."""
     complete = False
     try:
-        benchmark = _benchmark(request)
-        console.print(f"Checking and timing {plural(len(benchmark.names), 'case')}.")
-        journal.follow(benchmark)
+        for number, benchmark in enumerate(_benchmarks(request)):
+            console.print(f"Checking and timing {plural(len(benchmark.names), 'case')}.")
+            journal.follow(benchmark)
+            if number == 0 and request.selection.problems[1:]:
+                _preview(request, journal, console)
         if request.torch:
             _add_torch(request, journal, console)
         complete = True
@@ -74,10 +99,14 @@ def run_on_gpu(request: Request, folder: Path, console: Console) -> int:
     gpu = machine.gpu(request.device)
     if request.torch:
         pytorch.require_torch()
+    renewed = [one.name for one in request.selection.problems if request.selection.narrowed_by]
+    if request.record and renewed and not recorded_file(slug_of(gpu.name)).is_file():
+        raise UnusableError(f"{gpu.name} has no recorded run to renew; record a whole one first")
     console.print(f"Building for {gpu.name}.")
     context = {
         "format_version": str(FORMAT_VERSION),
         "gpu": gpu.name,
+        "card": gpu.card,
         "kernel_hash": kernel_hash(),
         "suite": request.suite,
     }
@@ -87,7 +116,7 @@ def run_on_gpu(request: Request, folder: Path, console: Console) -> int:
         return INTERRUPTED
 
     results = load(journal.path)
-    drawn = charts.draw(results, folder)
+    drawn = charts.draw(results, folder / CHARTS)
     report = report_beside_recorded([journal.path], folder)
     console.print()
     if request.tables:
@@ -100,7 +129,7 @@ def run_on_gpu(request: Request, folder: Path, console: Console) -> int:
     if request.record and failures:
         console.print(f"Not recorded, because {plural(failures, 'case')} failed.", style="red")
     elif request.record:
-        console.print(f"Recorded as {shown(record(journal.path, results.slug, drawn))}.")
+        console.print(f"Recorded as {shown(record(journal.path, results.slug, drawn, renewed))}.")
     point_onwards(report, folder, console)
     return 1 if failures else 0
 

@@ -1,16 +1,18 @@
-"""A run with no GPU: verify and count in the simulator, and show what a real GPU recorded."""
+"""A run with no GPU: run each stage once in the simulator, and show what a real GPU recorded."""
 
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
-from warpladder._catalog.variants import LIBRARY
 from warpladder._commands.compare import report_beside_recorded
 from warpladder._commands.run.ending import point_onwards
+from warpladder._commands.run.folder import CHARTS
 from warpladder._commands.run.request import Request
 from warpladder._results import Results, load, recorded_files
 from warpladder._sim import stages as simulator
+from warpladder._system.paths import shown
 from warpladder._views import charts
 from warpladder._views.counts_table import print_counts
 from warpladder._views.results_table import print_ladders, print_some
@@ -25,15 +27,14 @@ def _show_counts(
     folder: Path,
     console: Console | None,
 ) -> None:
-    name, element_type, elements = problem.problem, problem.element_type, problem.elements
-    counts = problem.counts
+    facts: Any = {
+        "problem": problem.problem,
+        "element_type": problem.element_type,
+        "elements": problem.elements,
+    }
     if console:
-        print_counts(
-            counts, recorded, console, problem=name, element_type=element_type, elements=elements
-        )
-    charts.draw_counts(
-        counts, recorded, folder, problem=name, element_type=element_type, elements=elements
-    )
+        print_counts(problem.counts, recorded, console, **facts)
+    charts.draw_counts(problem.counts, recorded, folder, **facts)
 
 
 def _show_verdict(verification: simulator.Verification, console: Console, *, whole: bool) -> None:
@@ -45,39 +46,46 @@ def _show_verdict(verification: simulator.Verification, console: Console, *, who
     else:
         print_some(faults, _MOST_FAULTS, console, "red")
     statuses = Counter(outcome.status for outcome in verification.outcomes)
-    stages = plural(len({outcome.stage for outcome in verification.outcomes} - {LIBRARY}), "stage")
     console.print(
-        f"Verified {stages} and the library in the simulator: "
-        f"{plural(statuses['right'], 'case')} right, {statuses['wrong']} wrong, "
+        f"Ran {plural(len(verification.outcomes), 'stage')} in the simulator: "
+        f"{statuses['right']} right, {statuses['wrong']} wrong, "
         f"{statuses['skipped']} skipped, {plural(len(verification.findings), 'finding')}.",
         style="bold",
     )
 
 
 def run_in_simulator(request: Request, folder: Path, console: Console) -> int:
-    stages, libraries = request.selection.stages, request.selection.libraries
-    recordings = [load(path) for path in recorded_files()]
+    recorded = next(map(load, recorded_files()), None)
+    names = [problem.name for problem in request.selection.problems]
+    outcomes: list[simulator.Outcome] = []
+    counted: list[simulator.ProblemCounts] = []
     console.print(
-        f"Building {plural(len(stages), 'stage')} and the library for the CPU simulator instead."
+        f"Building {plural(len(request.selection.stages), 'stage')} for the CPU simulator instead."
     )
-    with console.status("Building and verifying"):
-        # Apart, so that a few stages still get their own small programs.
-        outcomes = (one for part in (stages, libraries) for one in simulator.verify(part).outcomes)
-        verification = simulator.Verification(list(outcomes))
-    with console.status("Counting"):
-        problems = simulator.count(stages)
+    for part in (names[:1], names[1:]):
+        with console.status("Building and counting"):
+            ran = simulator.run_once(one for one in request.selection.stages if one.problem in part)
+        outcomes += ran.outcomes
+        counted += (problems := simulator.counts_in(ran))
+        is_preview = part == names[:1] and len(names) > 1
+        for problem in problems:
+            _show_counts(
+                problem,
+                recorded,
+                folder / CHARTS,
+                console if request.tables or is_preview else None,
+            )
+        if recorded:
+            charts.draw_ladders(recorded, part, folder / CHARTS, recorded=True)
+        if is_preview:
+            console.print(f"Its charts are in {shown(folder / CHARTS)}. Now the other problems.")
 
-    first = recordings[0] if recordings else None
-    for problem in problems:
-        _show_counts(problem, first, folder, console if request.tables else None)
-    for results in recordings:
-        charts.draw(results, folder, recorded=True)
-        charts.draw_coalescing(simulator.by_stage(problems), results, folder)
-    report = report_beside_recorded([], folder, problems)
-    if first:
-        console.print(f"\n{recorded_text(first)}")
-        print_ladders(first, console, [problem.name for problem in request.selection.problems])
+    report = report_beside_recorded([], folder, counted)
+    if recorded:
+        charts.draw_coalescing(simulator.by_stage(counted), recorded, folder / CHARTS)
+        console.print(f"\n{recorded_text(recorded)}")
+        print_ladders(recorded, console, names)
     console.print()
-    _show_verdict(verification, console, whole=request.tables)
+    _show_verdict(verification := simulator.Verification(outcomes), console, whole=request.tables)
     point_onwards(report, folder, console)
     return 0 if verification.passed else 1

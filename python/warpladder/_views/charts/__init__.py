@@ -2,13 +2,13 @@
 
 import multiprocessing
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, repeat
 from pathlib import Path
 
-from warpladder._catalog.problems import all_problems
+from warpladder._catalog.problems import all_problems, described
 from warpladder._results import Results
 from warpladder._results.ladder import Ladder, ladder_for, ladders, special_ladders
 from warpladder._system.machine import cores
@@ -26,7 +26,7 @@ from warpladder._views.charts.sizes import sizes_chart
 from warpladder._views.counts_table import Counts
 from warpladder._views.results_table import markdown
 
-__all__ = ["draw", "draw_coalescing", "draw_counts"]
+__all__ = ["draw", "draw_coalescing", "draw_counts", "draw_ladders"]
 
 _CHARTS = {
     "ladder": ladder_chart,
@@ -88,6 +88,17 @@ def draw(
         page = out / f"{stem}.md"
         write_whole(page, markdown(results, recorded=recorded))
     return [*written, page]
+
+
+def draw_ladders(results: Results, problems: Sequence[str], out: Path, *, recorded: bool) -> None:
+    """Only the main chart of each of these problems."""
+    with _drawing_into(out):
+        for problem in problems:
+            ladder = ladder_for(results, problem, described(problem).main_type)
+            if ladder and (
+                figure := ladder_chart(ladder, source_of(results, ladder, recorded=recorded))
+            ):
+                write(figure, out, f"{results.slug}_{problem}_{ladder.element_type}_ladder")
 
 
 def draw_counts(

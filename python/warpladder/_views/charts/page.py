@@ -80,7 +80,9 @@ def source_of(results: Results, ladder: Ladder, *, recorded: bool) -> Source:
     case = (ladder.problem, ladder.element_type)
     if failed := sum(row.failed for row in results.rows if (row.problem, row.element_type) == case):
         warnings.append(f"No figure is shown for {plural(failed, 'failed case')}.")
-    return Source(results.gpu, setup_text(results), tuple(warnings), results.l2_bytes)
+    return Source(
+        results.gpu, setup_text(results, ladder.problem), tuple(warnings), results.l2_bytes
+    )
 
 
 @contextmanager

@@ -4,15 +4,17 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from warpladder._catalog.problems import described
 from warpladder._results import Results
-from warpladder._results.ladder import Ladder, ladders, special_ladders
+from warpladder._results.ladder import Ladder, ladder_for, ladders, special_ladders
 from warpladder._views.results_table import content
 from warpladder._views.wording import plain_table, setup_text
 
 _VERDICT_STYLES = {"faster": "green", "slower": "yellow", "FAILED": "bold red"}
 
 
-def _rich_ladder(ladder: Ladder, micro: str) -> Table:
+def _rich_ladder(ladder: Ladder, console: Console) -> Table:
+    micro = "u" if console.options.ascii_only else "µ"
     first, *figures, last = content.HEADER
     columns = [
         Column(first, overflow="fold"),
@@ -30,6 +32,11 @@ def _rich_ladder(ladder: Ladder, micro: str) -> Table:
     return table
 
 
+def print_ladder(results: Results, problem: str, console: Console) -> None:
+    if ladder := ladder_for(results, problem, described(problem).main_type):
+        console.print(_rich_ladder(ladder, console))
+
+
 def print_results(results: Results, console: Console) -> None:
     """Ends on what matters most: the f32 ladder or, if there are any, the failures."""
     console.print(Text(setup_text(results), style="bold"))
@@ -38,11 +45,10 @@ def print_results(results: Results, console: Console) -> None:
         console.print(Text(content.LEGEND))
     for line in content.skips(results):
         console.print(Text(line))
-    micro = "u" if console.options.ascii_only else "µ"
     for ladder in all_ladders:
         for shown in (*special_ladders(results, ladder), ladder):
             console.print()
-            console.print(_rich_ladder(shown, micro))
+            console.print(_rich_ladder(shown, console))
     for line in content.warnings(results):
         console.print(Text(line, style="yellow"))
     for line in content.failures(results):
