@@ -1,4 +1,5 @@
-# Everything that Warp Ladder needs but the NVIDIA driver, with no root. See docs/install.md.
+# Everything that Warp Ladder needs but the NVIDIA driver, with no root.
+# See docs/reference/install.md.
 name: warpladder
 channels:
   - conda-forge

@@ -1,4 +1,4 @@
-"""Rewrites the table in docs/simulator.md of where a GPU's counts differ from the simulator's.
+"""Rewrites the manual's table of where a GPU's counts differ from the simulator's.
 
 The GPU's are those that take_hardware_counts.py saved. A stage that has changed since is left out.
 """
@@ -15,7 +15,7 @@ from warpladder._sim.stages import run_suite
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import ROOT
 
-PAGE = ROOT / "docs" / "simulator.md"
+PAGE = ROOT / "docs" / "reference" / "simulator.md"
 _DATA = ROOT / "tests" / "hardware" / "stages.json"
 _TABLE = re.compile(r"(?<=<!-- stage counts -->\n).*(?=<!-- end -->)", re.DOTALL)
 

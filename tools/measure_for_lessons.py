@@ -1,4 +1,4 @@
-"""Runs the programs of docs/programs, and saves what the lessons quote in docs/measured.json.
+"""Runs the programs of docs/programs, and saves what the lessons quote.
 
 Needs a GPU, nvcc, ncu and the right to read the GPU's counters. Run `./run_all.sh lessons` after.
 """
@@ -82,7 +82,7 @@ def measure() -> dict[str, object]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=MEASURED, help="default: docs/measured.json")
+    parser.add_argument("--out", type=Path, default=MEASURED, help="default: %(default)s")
     out = parser.parse_args().out
     try:
         out.write_text(json.dumps(measure(), indent=1) + "\n", "utf-8")

@@ -1,6 +1,6 @@
-"""Times each function beside PyTorch and CuPy, all called from Python, for docs/python.md.
+"""Times each function beside PyTorch and CuPy, all called from Python, for the manual.
 
-Needs a GPU, PyTorch and CuPy. Prints the tables and saves docs/python_calls.json; run
+Needs a GPU, PyTorch and CuPy. Prints the tables and saves docs/reference/python_calls.json; run
 `./run_all.sh lessons` after.
 """
 

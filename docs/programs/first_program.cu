@@ -1,4 +1,4 @@
-// A whole CUDA program, which needs nothing but nvcc. docs/first-program.md explains it.
+// A whole CUDA program, which needs nothing but nvcc. docs/course/first-program.md explains it.
 #include <cuda_runtime.h>
 
 #include <cstdio>

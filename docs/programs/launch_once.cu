@@ -1,5 +1,5 @@
 // Launches one stage once, for a profiler: a sum of 2^28 floats or, with -DMATRIX, a scan of
-// 5000x5000. docs/profiling.md has the commands.
+// 5000x5000. docs/course/profiling.md has the commands.
 #ifndef KERNEL
 #define KERNEL "../../stages/03_sequential_addressing/kernel.cuh"
 #endif

@@ -1,4 +1,4 @@
-// Measures what limits a kernel that reads memory, and prints CSV. See docs/bandwidth.md.
+// Measures what limits a kernel that reads memory, and prints CSV. See docs/course/bandwidth.md.
 #include <cuda_runtime.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-"""Reductions and scans on PyTorch, CuPy, NumPy and other arrays. docs/python.md describes them.
+"""Reductions and scans on PyTorch, CuPy, NumPy and other arrays. See docs/reference/python.md.
 
 These names and the module `notebook` are public; every other module is private.
 """

@@ -1,4 +1,4 @@
-"""What the notebooks use. docs/notebooks.md describes it.
+"""What the notebooks use. docs/course/notebooks.md describes it.
 
 `%load_ext warpladder.notebook` adds the magics `%start`, `%%check`, `%%explain` and `%hint`.
 """

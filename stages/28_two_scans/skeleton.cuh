@@ -6,7 +6,7 @@
 
 namespace {
 
-// Integers widen: the output holds warpladder::SumOf<T>. docs/library.md describes the scans.
+// Integers widen: the output holds warpladder::SumOf<T>. See docs/reference/library.md.
 template <typename T>
 void launch(const ladder::ScanJob<T, warpladder::SumOf<T>>& job) {
   auto& workspace = job.scratch.workspace(warpladder::scan_scratch_bytes<T>(job.rows, job.columns));

@@ -1,7 +1,7 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 # Each example in the reference page becomes one more test of warpladder_tests.
-set(page "${PROJECT_SOURCE_DIR}/docs/library.md")
+set(page "${PROJECT_SOURCE_DIR}/docs/reference/library.md")
 set(examples "${CMAKE_CURRENT_BINARY_DIR}/library_page_test.cu")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}" extract_examples.py)
 execute_process(

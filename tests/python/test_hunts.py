@@ -40,7 +40,7 @@ def each(kernel_for, numbers=BUGS):
 
 def test_every_hunt_is_tested_and_on_its_page():
     assert [hunt.number for hunt in all_hunts().values()] == list(BUGS)
-    page = (ROOT / "docs" / "bug-hunts.md").read_text()
+    page = (ROOT / "docs" / "course" / "bug-hunts.md").read_text()
     assert all(f"generated: exercise {number} " in page for number in BUGS)
 
 

@@ -59,7 +59,7 @@ def test_the_autograder_in_the_manual_scores_a_submission(tmp_path, handed_in, s
         (tmp_path / name).mkdir()
     if handed_in:
         (tmp_path / "submission" / "kernel.cuh").write_text(answer_to("03").text)
-    page = (ROOT / "docs" / "grading.md").read_text()
+    page = (ROOT / "docs" / "course" / "grading.md").read_text()
     script = re.search(r"^#!/usr/bin/env bash\n.*?^END\n", page, re.DOTALL | re.MULTILINE)[0]
     places = {"/opt/warpladder": ROOT, "/autograder": tmp_path, "/tmp": tmp_path}
     script = re.sub("|".join(places), lambda found: os.fspath(places[found[0]]), script)

@@ -119,7 +119,7 @@ def test_every_region_finds_its_recorded_results():
         ("<!-- generated: profile bogus --><!-- end -->", "no counter 'bogus'"),
         ("<!-- generated: profile time stages=40 --><!-- end -->", "is not profiled"),
         ("<!-- generated: output bogus --><!-- end -->", "no output 'bogus'"),
-        ("<!-- generated: next absent.md --><!-- end -->", "no page docs/absent.md"),
+        ("<!-- generated: next absent.md --><!-- end -->", "no page docs/course/absent.md"),
         ("<!-- generated: story A|B '3 acts' title=T --><!-- end -->", "column from 1 to 2"),
         ("<!-- generated: stage_and_library row_sum/f32/8x8 --><!-- end -->", "has no stage"),
         ("<!-- generated: diff 98 --><!-- end -->", "no stage '98'"),

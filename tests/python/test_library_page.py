@@ -24,7 +24,7 @@ def test_the_one_header_includes_every_other():
 
 
 def test_every_public_function_is_called_in_an_example():
-    page = (ROOT / "docs" / "library.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "library.md").read_text("utf-8")
     examples = "".join(re.findall(r"^```cuda\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
     functions = public_names(FUNCTION)
     assert {"sum", "matching_scratch_bytes", "block_reduce"} <= functions
@@ -32,7 +32,7 @@ def test_every_public_function_is_called_in_an_example():
 
 
 def test_every_public_type_is_on_the_page():
-    page = (ROOT / "docs" / "library.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "library.md").read_text("utf-8")
     types = public_names(TYPE)
     assert "Workspace" in types
     assert types - set(re.findall(r"\w+", page)) == set()

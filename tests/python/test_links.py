@@ -77,7 +77,7 @@ def test_no_link_is_broken_on_a_git_host():
 
 def test_every_picture_is_well_formed_and_shown():
     shown = {(page.parent / link).resolve() for page in PAGES for link in document(page).loads}
-    for picture in [*ROOT.glob("docs/*.svg"), *ROOT.glob("stages/*/*.svg")]:
+    for picture in [*ROOT.glob("docs/*/*.svg"), *ROOT.glob("stages/*/*.svg")]:
         assert ElementTree.parse(picture).getroot().tag.endswith("svg")
         assert picture in shown
 

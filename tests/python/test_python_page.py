@@ -1,4 +1,4 @@
-"""docs/python.md: its examples, and that it names what the package has."""
+"""docs/reference/python.md: its examples, and that it names what the package has."""
 
 import doctest
 import re
@@ -9,7 +9,7 @@ import warpladder
 from array_kinds import require_an_engine, require_gpu
 from warpladder._system.paths import ROOT
 
-PAGE = ROOT / "docs" / "python.md"
+PAGE = ROOT / "docs" / "reference" / "python.md"
 
 
 def test_the_examples_print_what_is_shown():

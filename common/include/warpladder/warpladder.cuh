@@ -1,4 +1,4 @@
-// The whole library. docs/library.md is its reference.
+// The whole library. docs/reference/library.md is its reference.
 #pragma once
 
 #include <warpladder/argmin.cuh>

@@ -121,7 +121,7 @@ const Fault kOutOfTime{"too_long", cudaErrorLaunchTimeout,
                        "The simulator is thousands of times slower than a GPU. Shrink the input "
                        "or raise --time-limit."};
 const Fault kUnsupported{"unsupported", cudaErrorNotSupported,
-                         "docs/simulator.md lists what the simulator runs."};
+                         "docs/reference/simulator.md lists what the simulator runs."};
 
 namespace {
 

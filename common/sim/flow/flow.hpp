@@ -1,5 +1,5 @@
-// Follows tags through a launch's memory, and counts its work and depth. docs/work-and-depth.md
-// says what is counted.
+// Follows tags through a launch's memory, and counts its work and depth.
+// docs/reference/work-and-depth.md says what is counted.
 #pragma once
 
 #include <cuda_runtime.h>

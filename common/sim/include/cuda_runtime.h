@@ -1,4 +1,4 @@
-// Stands in for the CUDA toolkit's header. docs/simulator.md lists the subset.
+// Stands in for the CUDA toolkit's header. docs/reference/simulator.md lists the subset.
 #pragma once
 
 // nvcc makes these visible in every .cu file, and programs rely on it.

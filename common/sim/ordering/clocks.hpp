@@ -1,4 +1,4 @@
-// What happens before each thread of one block. docs/races.md gives the rules.
+// What happens before each thread of one block. docs/reference/races.md gives the rules.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -6,7 +6,7 @@
 
 namespace warpladder_sim {
 
-/// The last is for `check`; docs/exercises.md describes it.
+/// The last is for `check`; docs/course/exercises.md describes it.
 enum class BlockOrder { kForward, kReverse, kShuffled, kTogether, kCrowded };
 
 /// Each comes from an environment variable: WARPLADDER_SIM_ and the name in the comment.

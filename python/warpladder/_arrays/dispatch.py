@@ -10,7 +10,7 @@ from warpladder._arrays.places.finding import place_of
 from warpladder._arrays.places.repeats import repeated
 
 Array = TypeVar("Array")
-"""Of any kind that docs/python.md lists. A result is of its arguments' kind."""
+"""Of any kind that docs/reference/python.md lists. A result is of its arguments' kind."""
 
 
 def directly(

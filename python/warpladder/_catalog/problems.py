@@ -1,4 +1,4 @@
-"""The problems, as their folders describe them. docs/adding-a-problem.md lists what one holds."""
+"""The problems, as their folders describe them. See docs/maintainers/adding-a-problem.md."""
 
 import importlib
 import json
@@ -76,7 +76,8 @@ def _read(name: str) -> Problem:
         return Problem(name, **json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
         raise UnusableError(
-            f"{shown(path)} describes no problem: {error} (see docs/adding-a-problem.md)"
+            f"{shown(path)} describes no problem: {error} "
+            "(see docs/maintainers/adding-a-problem.md)"
         ) from error
 
 

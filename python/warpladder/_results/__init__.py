@@ -1,4 +1,4 @@
-"""The results file, which is Google Benchmark's JSON. docs/results.md describes it."""
+"""The results file, which is Google Benchmark's JSON. docs/reference/results.md describes it."""
 
 from warpladder._results.model import FORMAT_VERSION, Results, Row, Timing, elements_in, sides_of
 from warpladder._results.reading import load, parse_row, plain, recorded_files

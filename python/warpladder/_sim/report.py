@@ -58,7 +58,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Coverage:
-    """How much of a launch was run. docs/sampling.md has the rules."""
+    """How much of a launch was run. docs/reference/sampling.md has the rules."""
 
     counted_blocks: int | None = None
     sampled: bool = False

@@ -35,7 +35,7 @@ OUTSIDE = "outside the simulator's subset"
 
 
 def _refusal(place: str, construct: str) -> str:
-    return f"{place}: {construct} is {OUTSIDE} of CUDA (see docs/simulator.md)"
+    return f"{place}: {construct} is {OUTSIDE} of CUDA (see docs/reference/simulator.md)"
 
 
 class ToolkitHeaderError(UnusableError):
@@ -70,7 +70,7 @@ def caveat(diagnostics: str) -> str:
         return ""
     if not re.search("undeclared identifier|unknown type name|no member named", diagnostics):
         return ""
-    return f"\nIf CUDA has that name, it is {OUTSIDE} (see docs/simulator.md)"
+    return f"\nIf CUDA has that name, it is {OUTSIDE} (see docs/reference/simulator.md)"
 
 
 def refuse_assembly(tokens: list[Token]) -> None:

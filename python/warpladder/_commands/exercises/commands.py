@@ -96,7 +96,7 @@ def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu |
             if report.fault and report.fault.may_be_valid_cuda:
                 if gpu is None:
                     return checking.by_nvcc(report, building.nvcc_alone(), folder)
-                why = "keep to the simulator's subset of CUDA (see docs/simulator.md)"
+                why = "keep to the simulator's subset of CUDA (see docs/reference/simulator.md)"
                 report = _gpu_alone(exercise, source, why)
             elif gpu is None or report.answer is not Answer.PASSED:
                 return report

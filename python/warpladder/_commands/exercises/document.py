@@ -1,4 +1,4 @@
-"""The JSON form of a check. docs/exercises.md describes it."""
+"""The JSON form of a check. docs/course/exercises.md describes it."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The learner's folder. docs/exercises.md describes it, and every later version must open it."""
+"""The learner's folder, which every later version must open. See docs/course/exercises.md."""
 
 import hashlib
 import json

@@ -82,7 +82,7 @@ def explanation_of(request: Request, settings: Settings, output: TextIO) -> subj
     for finding in explanation.findings:
         if finding.kind == "unsupported":
             place = f"{shown(finding.place.file)}:{finding.place.line}"
-            raise UnusableError(f"{place}: {finding.message} (see docs/simulator.md)")
+            raise UnusableError(f"{place}: {finding.message} (see docs/reference/simulator.md)")
     return explanation
 
 

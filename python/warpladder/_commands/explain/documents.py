@@ -1,4 +1,4 @@
-"""The JSON forms of an explanation. docs/simulator.md describes them."""
+"""The JSON forms of an explanation. docs/reference/simulator.md describes them."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""`warpladder grade`: checks a folder of hand-ins, and writes grades.csv. See docs/grading.md."""
+"""`warpladder grade`: checks a folder of hand-ins, and writes grades.csv.
+
+See docs/course/grading.md.
+"""
 
 import sys
 from collections import Counter

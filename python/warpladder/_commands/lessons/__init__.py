@@ -1,6 +1,6 @@
 """`warpladder lessons`: rewrites the generated regions of the lessons, the README and the manual.
 
-docs/adding-a-stage.md lists the kinds of region.
+docs/maintainers/adding-a-stage.md lists the kinds of region.
 """
 
 from collections.abc import Mapping, Sequence
@@ -64,7 +64,7 @@ def markdown_files() -> list[Path]:
     for lesson in lessons:
         if not lesson.is_file():
             raise UnusableError(f"{shown(lesson)} is missing; every stage has a lesson")
-    return [*ROOT.glob("README.md"), *sorted((ROOT / "docs").glob("*.md")), *lessons]
+    return [*ROOT.glob("README.md"), *sorted((ROOT / "docs").glob("*/*.md")), *lessons]
 
 
 def generate(page: Page) -> dict[Path, str | None]:

@@ -40,7 +40,7 @@ def _in_order() -> list[Stage]:
 
 
 def _page_link(page: Page, name: str, title: str = "") -> str:
-    path = ROOT / "docs" / name
+    path = ROOT / "docs" / "course" / name
     if not path.is_file():
         raise UnusableError(f"there is no page {shown(path)}")
     title = title or path.read_text("utf-8").partition("\n")[0].removeprefix("# ")
@@ -48,7 +48,7 @@ def _page_link(page: Page, name: str, title: str = "") -> str:
 
 
 def next_step(page: Page, closing: str = "") -> str:
-    """A chapter's last lesson names the page in docs/ that closes it."""
+    """A chapter's last lesson names the page in docs/course/ that closes it."""
     stages = _in_order()
     place = stages.index(page.stage())
     ahead = (
@@ -56,7 +56,7 @@ def next_step(page: Page, closing: str = "") -> str:
     )
     links = [f"**Next: {link}**" for link in ahead]
     links += [f"Back: {page.lesson_link(stage)}" for stage in stages[:place][-1:]]
-    links += [_page_link(page, "course.md", "All lessons"), _page_link(page, "glossary.md")]
+    links += [_page_link(page, "README.md", "All lessons"), _page_link(page, "glossary.md")]
     return " · ".join(links)
 
 

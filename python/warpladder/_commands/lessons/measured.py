@@ -10,7 +10,7 @@ from warpladder._commands.lessons.page import Page
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import ROOT
 
-MEASURED = ROOT / "docs" / "measured.json"
+MEASURED = ROOT / "docs" / "course" / "measured.json"
 
 
 @dataclass(frozen=True)

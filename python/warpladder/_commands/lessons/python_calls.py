@@ -12,7 +12,7 @@ from warpladder._system.errors import UnusableError
 from warpladder._system.paths import ROOT
 from warpladder._views.wording import gain_text, size_text, time_text
 
-SAVED = ROOT / "docs" / "python_calls.json"
+SAVED = ROOT / "docs" / "reference" / "python_calls.json"
 
 Document = Mapping[str, Any]
 

@@ -17,7 +17,7 @@ _STEP_LIMIT = 10**8
 
 @dataclass(frozen=True)
 class Step:
-    """One instruction of one warp; docs/simulator.md describes the trace."""
+    """One instruction of one warp; docs/reference/simulator.md describes the trace."""
 
     warp: int
     operation: str

@@ -101,7 +101,7 @@ class _Chart:
 
     def saved(self, page: Page, name: str) -> str:
         path = page.path.with_name(f"{name}.svg")
-        page.pictures[path] = self.canvas.document("docs/measured.json")
+        page.pictures[path] = self.canvas.document("docs/course/measured.json")
         return f"![{self.canvas.title}]({page.link(path)})"
 
 

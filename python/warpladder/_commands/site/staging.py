@@ -13,9 +13,9 @@ from urllib.parse import quote, unquote, urlsplit
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import INSTALLED, ROOT, shown
 
-_DOCS = ROOT / "docs"
-_HOME = _DOCS / "course.md"
-_FIRST_PAGES = [_DOCS / f"{name}.md" for name in ("primer", "glossary", "syllabus")]
+_COURSE = ROOT / "docs" / "course"
+_HOME = _COURSE / "README.md"
+_FIRST_PAGES = [_COURSE / f"{name}.md" for name in ("primer", "glossary", "syllabus")]
 _LANGUAGES = {
     **dict.fromkeys((".cu", ".cuh"), "cuda"),
     **dict.fromkeys((".cpp", ".hpp", ".h"), "cpp"),
@@ -84,16 +84,24 @@ def _relink(text: str, path: Path, pending: list[Path]) -> str:
     return _LINK.sub(replace, text)
 
 
+def _pages(*patterns: str) -> list[Path]:
+    return [page for pattern in patterns for page in sorted(ROOT.glob(pattern))]
+
+
 def _navigation() -> dict[str, list[Path]]:
     """The chapters are those of the course page, so that nothing else lists them."""
     sections = {"Start here": _FIRST_PAGES}
     for part in _HOME.read_text("utf-8").split("\n## ")[1:]:
         if links := re.findall(r"^\| \[.*?\]\((\S+\.md)\)", part, re.MULTILINE):
-            pages = [Path(os.path.normpath(_DOCS / link)) for link in links]
+            pages = [Path(os.path.normpath(_COURSE / link)) for link in links]
             sections[part.partition("\n")[0]] = pages
     listed = {page for pages in sections.values() for page in pages}
-    manual = sorted({*_DOCS.glob("*.md")} - {_HOME, *listed})
-    return {**sections, "Manual": [*ROOT.glob("README.md"), *manual, *ROOT.glob("CHANGELOG.md")]}
+    return {
+        **sections,
+        "Using the course": sorted({*_COURSE.glob("*.md")} - {_HOME, *listed}),
+        "Reference": _pages("README.md", "docs/reference/*.md", "CHANGELOG.md"),
+        "For maintainers": _pages("docs/maintainers/*.md"),
+    }
 
 
 def _contents(navigation: dict[str, list[Path]]) -> str:
