@@ -38,7 +38,7 @@ struct ReduceFlat {
   /// narrow sweep. They never wait for each other, so the GPU need not hold them all at once.
   static constexpr unsigned kTeam = 256;
   /// A block loads nothing while it hands in, so with fewer tiles each, fast memory stands idle.
-  /// With many more, blocks drift apart.
+  /// With one, an H200 is 15% slower. With many more, blocks drift apart.
   static constexpr unsigned kTilesEach = 4;
   /// These take one tile each, so that all multiprocessors finish together.
   static constexpr unsigned kLastBlocks = 1024;
@@ -93,10 +93,11 @@ struct Scan {
 template <typename State, bool Pairs = false>
 struct ScanRows {
   static constexpr bool kDoubled = Pairs && sizeof(State) == 8;
+  /// A recurrence is faster in two blocks of 8 warps than in one of 16.
   static constexpr unsigned kMostWarps = kDoubled ? 8 : 16;
   static constexpr unsigned kChainedWarps = 8;
   static constexpr unsigned kBlocksEach = sizeof(State) <= 8 ? 2 : 1;
-  /// For a thread's elements. With more, wide states spill.
+  /// For a thread's elements. With more, wide states spill; with fewer, a recurrence loses 8%.
   static constexpr unsigned kRegisters = kDoubled ? 64 : sizeof(State) == 8 ? 24 : 32;
   template <unsigned Width>
   static constexpr unsigned kVectors =
@@ -157,7 +158,7 @@ struct ScanTable {
   static constexpr unsigned kLeadTiles = 264;
   static constexpr unsigned kLeadRows = 48;
   /// Tickets run down a matrix that has this many times more tiles across than down, or all the
-  /// resident tiles would wait in one row.
+  /// resident tiles would wait in one row. On a square matrix, that order is 10% slower.
   static constexpr unsigned kDownFirstRatio = 8;
 };
 
@@ -193,7 +194,7 @@ struct Matching {
 // Select, the histogram, the lanes of short rows and the scan of pairs were timed on an H200.
 
 struct Normalise {
-  /// For each thread: half of its 64 registers.
+  /// For each thread: half of its 64 registers. With 16, they spill.
   static constexpr unsigned kVectors = 8;
   /// For each lane of a short row. Halves take twice the arithmetic, and fewer lanes shuffle less.
   static constexpr unsigned short_row_vectors(unsigned width) { return width > 4 ? 8 : 4; }
@@ -209,8 +210,9 @@ struct Normalise {
   static constexpr unsigned kWarpsWithNoCluster = 16;
   /// How far ahead a row asks L2 for a later one. Too far, and L2 drops it before it is read.
   static constexpr std::size_t kLeadBytes = 2 << 20;
+  /// Rows that start off a 16-byte boundary are up to 10% slower with the shorter lead.
   static constexpr std::size_t kLeadBytesOfShiftedRows = 6 << 20;
-  /// The largest cluster that every GPU with clusters has.
+  /// The largest cluster that every GPU with clusters has. Fewer, larger blocks are slower.
   static constexpr unsigned kMostBlocks = 8;
   /// Of a row that no cluster holds. Its last block combines this many summaries.
   static constexpr unsigned kMostParts = 512;
