@@ -19,7 +19,7 @@ struct Effort {
 
 /// A launch of up to this many steps is not sampled, unless the program has had dozens of them.
 inline constexpr std::uint64_t kSmallLaunch = 1'000'000;
-/// Races are no longer checked in a launch that has touched this many words: each takes 32 bytes.
+/// Races are no longer checked in a launch that has touched this many words: each keeps a History.
 inline constexpr std::uint64_t kMostCheckedWords = 16'000'000;
 
 /// What it takes to set a launch up and report it.
@@ -43,7 +43,9 @@ class Budget {
   }
 
  private:
+  /// A first launch gets a third: enough to count the addition of two million elements exactly.
   static constexpr std::uint64_t kObserved = 54'000'000;
+  /// Enough for a first launch to add about 60 million elements, and so leave no value missing.
   static constexpr std::uint64_t kQuick = 2'000'000'000;
 
   static std::uint64_t left_of(std::uint64_t all, std::uint64_t spent) {

@@ -80,5 +80,5 @@ def exercise_of(stage: Stage) -> Exercise:
     except (KeyError, TypeError, ValueError) as error:
         why = f"it needs {error}" if isinstance(error, KeyError) else error
         raise UnusableError(
-            f"{shown(path)} describes no exercise: {why} (see docs/course/exercises.md)"
+            f"{shown(path)} describes no exercise: {why} (see docs/maintainers/adding-a-stage.md)"
         ) from error
