@@ -100,7 +100,7 @@ def _navigation() -> dict[str, list[Path]]:
         **sections,
         "Using the course": sorted({*_COURSE.glob("*.md")} - {_HOME, *listed}),
         "Reference": _pages("README.md", "docs/reference/*.md", "CHANGELOG.md"),
-        "For maintainers": _pages("docs/maintainers/*.md"),
+        "For maintainers": _pages("CONTRIBUTING.md", "docs/maintainers/*.md"),
     }
 
 
