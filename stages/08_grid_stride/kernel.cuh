@@ -1,7 +1,7 @@
 #pragma once
 
 #include <warpladder/block_reduce.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 
 #include "sum/job.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <warpladder/block_reduce.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 
 #include "sum/job.hpp"
 

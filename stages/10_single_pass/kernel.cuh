@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <warpladder/block_reduce.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 
 #include "sum/job.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 #include <warpladder/warp_scan.cuh>
 
 #include "scan/job.hpp"

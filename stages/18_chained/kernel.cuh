@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstring>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 #include <warpladder/warp_scan.cuh>
 
 #include "scan/job.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstring>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 #include <warpladder/warp_reduce.cuh>
 #include <warpladder/warp_scan.cuh>
 

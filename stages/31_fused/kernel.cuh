@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 #include <warpladder/block_reduce.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 
 #include "psnr/job.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 #include <warpladder/block_reduce.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 
 #include "psnr/job.hpp"
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdint>
 #include <random>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 #include <warpladder/psnr.cuh>
 #include <warpladder/transform_reduce.cuh>
 

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 #include <warpladder/block_reduce.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 
 #include "cases.cuh"
 

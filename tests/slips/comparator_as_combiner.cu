@@ -1,4 +1,4 @@
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 #include <warpladder/transform_reduce.cuh>
 
 struct Less {

@@ -12,7 +12,6 @@
 #include <warpladder/min_max.cuh>
 #include <warpladder/norms.cuh>
 #include <warpladder/operators.cuh>
-#include <warpladder/plus.cuh>
 #include <warpladder/psnr.cuh>
 #include <warpladder/recurrence.cuh>
 #include <warpladder/results.hpp>

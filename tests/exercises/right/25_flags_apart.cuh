@@ -3,7 +3,7 @@
 
 #include <cuda/atomic>
 #include <warpladder/block_scan.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 
 #include "scan/job.hpp"
 

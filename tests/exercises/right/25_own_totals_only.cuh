@@ -2,7 +2,7 @@
 #pragma once
 
 #include <warpladder/block_scan.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 
 #include "scan/job.hpp"
 

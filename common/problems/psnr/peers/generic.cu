@@ -8,7 +8,7 @@
 #include <thrust/tuple.h>
 
 #include <cub/device/device_reduce.cuh>
-#include <warpladder/plus.cuh>
+#include <warpladder/operators.cuh>
 #include <warpladder/transform_reduce.cuh>
 
 #include "families/reduction/host_trial.hpp"

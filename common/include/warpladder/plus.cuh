@@ -1,4 +1,0 @@
-// Plus stands with the other operators.
-#pragma once
-
-#include <warpladder/operators.cuh>

@@ -1,0 +1,65 @@
+"""What users saved under earlier releases. Each folder in data/ was written at that commit."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from array_kinds import require_an_engine
+from command_line import warpladder
+from kernels_to_check import builder
+from warpladder._commands import race
+from warpladder._system import machine
+from warpladder._system.paths import LIBRARY
+
+DATA = Path(__file__).with_name("data")
+SAVED = {"88b0501": "09_vector_loads", "0ecdc9e": "31_fused"}
+
+
+def saved_kernel(release):
+    return DATA / release / "exercises" / SAVED[release] / "kernel.cuh"
+
+
+def rows_of(sheet):
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def simulator(monkeypatch):
+    builder()
+    monkeypatch.setattr(machine, "why_no_gpu", lambda: "none for this test")
+
+
+@pytest.mark.parametrize("release", SAVED)
+def test_a_saved_exercise_includes_a_header_that_the_library_lacks(release):
+    assert "#include <warpladder/plus.cuh>" in saved_kernel(release).read_text()
+    assert not (LIBRARY / "warpladder" / "plus.cuh").exists()
+
+
+@pytest.mark.parametrize(("release", "stage"), SAVED.items())
+def test_a_saved_exercise_passes_and_keeps_its_hints(simulator, tmp_path, release, stage):
+    folder = shutil.copytree(DATA / release / "exercises", tmp_path / "exercises")
+    assert warpladder("check", stage, "--folder", folder).status == 0
+    listed = warpladder("progress", "--folder", folder).out.split("\n")
+    assert next(line for line in listed if stage in line).split()[-2:] == ["passed", "1"]
+
+
+def test_a_saved_exercise_is_graded(simulator, tmp_path):
+    shutil.copytree(DATA / "88b0501" / "exercises", tmp_path / "class" / "Ada")
+    assert warpladder("grade", "09", tmp_path / "class", "--out", tmp_path).status == 0
+    assert [row["answer"] for row in rows_of(tmp_path / "grades.csv")] == ["passed"]
+
+
+def test_a_saved_exercise_is_explained(simulator):
+    outcome = warpladder("explain", saved_kernel("88b0501"), "--json")
+    assert outcome.status == 0
+    assert json.loads(outcome.out)["totals"]["global_load_requests"] > 0
+
+
+def test_a_saved_exercise_runs_on_an_array():
+    require_an_engine()
+    assert race.own_kernel("09", saved_kernel("88b0501"))(np.ones(1001, np.float32)) == 1001
