@@ -80,10 +80,10 @@ def test_the_step_from_a_capped_stage_is_given_at_its_largest_size(desk, count):
     assert re.search(r"divergent 100 (100 )?50\.0x (7 faster )?at 2²⁴", desk.page())
 
 
-def test_the_library_is_the_top_unless_a_run_lacks_it(desk):
-    old, new = desk.file("old", at_large(top=990)), desk.file("new", at_large(top=990, library=990))
-    for files, top in (([new], "library"), ([new, old], TOP)):
-        assert sheets_by_problem(reader.read(files).runs)["sum"][0].top.variant == top
+def test_the_library_is_the_top_or_else_the_last_stage(desk):
+    for speeds, top in (({"top": 990, "library": 990}, "library"), ({"top": 990}, TOP)):
+        runs = reader.read([desk.file(top, at_large(**speeds))]).runs
+        assert sheets_by_problem(runs)["sum"][0].top.variant == top
 
 
 def test_the_recorded_files_are_the_default(desk, monkeypatch):

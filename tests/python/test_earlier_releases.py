@@ -1,6 +1,7 @@
 """What users saved under earlier releases. Each folder in data/ was written at that commit."""
 
 import csv
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -8,10 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import sample_results as sample
 from array_kinds import require_an_engine
 from command_line import warpladder
 from kernels_to_check import builder
 from warpladder._commands import race
+from warpladder._results import load, parse_row
 from warpladder._system import machine
 from warpladder._system.paths import LIBRARY
 
@@ -63,3 +66,40 @@ def test_a_saved_exercise_is_explained(simulator):
 def test_a_saved_exercise_runs_on_an_array():
     require_an_engine()
     assert race.own_kernel("09", saved_kernel("88b0501"))(np.ones(1001, np.float32)) == 1001
+
+
+def saved_results(release, folder):
+    path = folder / f"{release}.json"
+    path.write_bytes(gzip.decompress((DATA / release / "results.json.gz").read_bytes()))
+    return path
+
+
+@pytest.mark.parametrize("release", SAVED)
+def test_saved_results_open_whole_and_with_a_library_for_each_problem(tmp_path, release):
+    path = saved_results(release, tmp_path)
+    written = set(map(parse_row, json.loads(path.read_bytes())["benchmarks"]))
+    rows = load(path).rows
+    assert written <= set(rows)
+    assert {row.variant for row in set(rows) - written} <= {"library"}
+    assert len({row.name for row in rows}) == len(rows)
+    assert {row.problem for row in rows if row.variant == "library"} == {
+        row.problem for row in rows
+    }
+
+
+def test_the_library_is_compared_across_releases(tmp_path):
+    files = [saved_results(release, tmp_path) for release in SAVED]
+    assert warpladder("compare", *files, "--out", tmp_path).status == 0
+    times = {
+        (row["file"], row["variant"]): row["median_s"]
+        for row in rows_of(tmp_path / "summary.csv")
+        if (row["problem"], row["type"], row["shape"]) == ("sum", "f32", str(2**28))
+    }
+    assert times["88b0501.json", "library"] == times["88b0501.json", "10_single_pass"]
+    assert times["0ecdc9e.json", "library"] != times["0ecdc9e.json", "10_single_pass"]
+    assert "Library reaches" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_later_run_that_lacks_the_library_is_given_none(tmp_path):
+    results = load(sample.write(tmp_path, kernel_hash="07fef7523d4bcff1"))
+    assert "library" not in {row.variant for row in results.rows}

@@ -193,9 +193,10 @@ def test_a_case_with_no_time_gets_no_figure():
     assert "| 2^10 | failed |" in region("sizes 03 limit at=2^10", [sample.results(rows)])
 
 
-def test_the_readme_can_quote_the_top_rung():
-    readme, recorded = ROOT / "README.md", [sample.results()]
-    both = [sample.results(gpu="Other GPU"), *recorded]
+def test_the_readme_can_quote_the_library():
+    rows = [*sample.run(), sample.timed("library", 2**28, 990)]
+    readme, recorded = ROOT / "README.md", [sample.results(rows)]
+    both = [sample.results(rows, gpu="Other GPU"), *recorded]
     summary = region("summary sum/*/2^28 peers=cub gpu=example", both, readme)
     assert "Other GPU" not in summary
     assert "| sum, f32, 2^28 | 1.085 ms | 1.01x | 1.193 ms (1.10x) |" in summary

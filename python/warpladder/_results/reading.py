@@ -8,6 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from warpladder._results.migration import migrated
 from warpladder._results.model import FORMAT_VERSION, SKIP_PREFIX, Results, Row, Status, Timing
 from warpladder._system import paths
 from warpladder._system.errors import UnusableError
@@ -179,6 +180,7 @@ def load(path: Path) -> Results:
         if not isinstance(raw_context, dict) or "format_version" not in raw_context:
             raise UnusableError("not a Warp Ladder results file: it has no context.format_version")
         context = _context(raw_context)
-        return Results(context["gpu"], MappingProxyType(context), _rows(document.get("benchmarks")))
+        rows = _rows(document.get("benchmarks"))
+        return migrated(Results(context["gpu"], MappingProxyType(context), rows))
     except UnusableError as error:
         raise UnusableError(f"{path}: {error}") from error

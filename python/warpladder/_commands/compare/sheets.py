@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from warpladder._catalog.problems import all_problems
-from warpladder._catalog.variants import LIBRARY, is_ours
+from warpladder._catalog.variants import is_ours
 from warpladder._commands.compare.figures import Figures, base_of, figures_of, timing_of
 from warpladder._commands.compare.runs import Run, Task
 from warpladder._results import Results, Row, elements_in
@@ -113,18 +113,10 @@ def _headline_and_variants(runs: Sequence[Run], task: Task) -> tuple[str, list[s
     return ladder.shape, [rung.variant for rung in ladder.rungs]
 
 
-def _top(ladder: Sequence[Line]) -> Line | None:
-    """The library, unless more of the runs have the last stage, as older files do."""
-    last = [line for line in ladder if is_ours(line.variant)][-2:]
-    if last and last[-1].variant == LIBRARY:
-        return max(reversed(last), key=lambda line: sum(map(bool, line.entries)))
-    return last[-1] if last else None
-
-
 def _sheet(runs: Sequence[Run], task: Task) -> Sheet:
     headline, variants = _headline_and_variants(runs, task)
     ladder = [_rung(runs, task, variant, headline) for variant in variants]
-    top = _top(ladder)
+    top = next((line for line in reversed(ladder) if is_ours(line.variant)), None)
     if top is None:
         return Sheet(task, headline, ladder, None, [])
     shapes = Counter(

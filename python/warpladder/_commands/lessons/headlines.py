@@ -21,17 +21,11 @@ from warpladder._system.errors import UnusableError
 from warpladder._views.wording import gain_text, number_text, setup_text, time_text
 
 
-def _top_rung(work: Work, results: Results) -> str:
-    stages = described(work.problem).stages
-    return stages[-1].name if stages and LIBRARY not in work.rows(results) else LIBRARY
-
-
 def _summary_row(work: Work, results: Results, peers: Sequence[str]) -> list[str]:
-    top = _top_rung(work, results)
-    ours, limit = work.timing(results, top), work.timing(results, LIMIT)
+    ours, limit = work.timing(results, LIBRARY), work.timing(results, LIMIT)
     cells = [
         f"{work.problem.replace('_', ' ')}, {work.element_type}, {work.size}",
-        time_cell(work.row(results, top)),
+        time_cell(work.row(results, LIBRARY)),
         gain_text(ours.median_s / limit.median_s) if ours and limit else "-",
     ]
     for peer in peers:
@@ -115,7 +109,7 @@ def figure(page: Page, work: str, what: str, *, of: str = "", gpu: str = "") -> 
     parsed = Work.parse(work)
     if not (results := first_recording(page, gpu)):
         return "(not recorded)"
-    variant = variants_named(page, [of], parsed, results)[0] if of else _top_rung(parsed, results)
+    variant = variants_named(page, [of], parsed, results)[0] if of else LIBRARY
     against = {"time": variant, "bandwidth": variant, "share": LIMIT}.get(what, what)
     timing = parsed.timing(results, variant)
     other = parsed.timing(results, variants_named(page, [against], parsed, results)[0])
