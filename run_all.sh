@@ -49,7 +49,8 @@ set_up_python() {
   python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
     stop "python3 must be 3.10 or newer; put such a one first on PATH"
   local lacking requirements
-  lacking=$(python3 "$root/tools/missing_packages.py" "$@")
+  # A Python that has no pip may be unable to tell, and then lacks something too.
+  lacking=$(python3 "$root/tools/missing_packages.py" "$@" 2>/dev/null) || lacking=pip
   [[ -n $lacking ]] || return 0
 
   python="$root/.venv/bin/python"
@@ -57,7 +58,7 @@ set_up_python() {
     python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv || exit 2
     python3 -m venv --clear "$root/.venv" >&2 || stop "cannot create $root/.venv"
   fi
-  lacking=$("$python" "$root/tools/missing_packages.py" "$@")
+  lacking=$("$python" "$root/tools/missing_packages.py" "$@") || exit 2
   [[ -n $lacking ]] || return 0
   mapfile -t requirements <<<"$lacking"
   say "installing ${requirements[*]} into .venv"

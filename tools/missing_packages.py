@@ -1,52 +1,39 @@
 """Prints each requirement in pyproject.toml that this Python does not meet, one a line.
 
-The arguments name extras. It runs before anything is installed, so it uses the standard library of
-Python 3.10 alone, which has no TOML reader; a TOML array of strings is also a Python list.
+The arguments name extras. It runs before anything is installed, so it may borrow pip's parsers.
 """
 
-import ast
-import re
 import sys
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    from pip._vendor import tomli as tomllib
+try:
+    from packaging.requirements import Requirement
+except ImportError:
+    from pip._vendor.packaging.requirements import Requirement  # type: ignore[assignment]
+
 PYPROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
+PROJECT = tomllib.loads(PYPROJECT.read_text("utf-8"))["project"]
+GROUPS = {"": PROJECT["dependencies"], **PROJECT["optional-dependencies"]}
 # These all provide the module cv2, and installing a second one breaks the first.
-_EQUIVALENTS = {
-    "opencv-python-headless": (
-        "opencv-python",
-        "opencv-contrib-python",
-        "opencv-contrib-python-headless",
-        "opencv",
-    )
-}
+_OPENCV = [f"opencv{part}-python{end}" for part in ("", "-contrib") for end in ("", "-headless")]
 
 
-def requirements(group: str) -> list[str]:
-    pattern = rf'^{group} = (\[(\s*"[^"]*",?)*\s*\])'
-    found = re.search(pattern, PYPROJECT.read_text("utf-8"), re.MULTILINE)
-    if found is None:
-        sys.exit(f"{PYPROJECT} has no list of requirements named {group}")
-    return list(ast.literal_eval(found[1]))
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
-
-
-def is_met(requirement: str) -> bool:
-    name, *constraint = re.split(r"([=>]=)", requirement, maxsplit=1)
-    for candidate in (name, *_EQUIVALENTS.get(name, ())):
-        for distribution in metadata.distributions(name=candidate):
-            if not constraint:
-                return True
-            installed, wanted = _numbers(distribution.version), _numbers(constraint[1])
-            return installed == wanted if constraint[0] == "==" else installed >= wanted
-    return False
+def missing(*groups: str) -> Iterator[str]:
+    for text in (text for group in groups for text in GROUPS[group]):
+        wanted = Requirement(text)
+        names = [*_OPENCV, "opencv"] if wanted.name in _OPENCV else [wanted.name]
+        found = next((one for name in names for one in metadata.distributions(name=name)), None)
+        if not (found and wanted.specifier.contains(found.version, prereleases=True)):
+            yield text
 
 
 if __name__ == "__main__":
-    for group in ("dependencies", *sys.argv[1:]):
-        for requirement in requirements(group):
-            if not is_met(requirement):
-                print(requirement)
+    if unknown := set(sys.argv[1:]) - GROUPS.keys():
+        sys.exit(f"pyproject.toml has no extra named {min(unknown)}")
+    sys.stdout.writelines(f"{text}\n" for text in missing("", *sys.argv[1:]))
