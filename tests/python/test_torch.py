@@ -46,19 +46,15 @@ def test_running_sums_in_sixteen_bits_stay_exact():
     assert abs(declared.reference(*declared.inputs((20_000, 3), "bf16"))).max() == 3
 
 
-class ScriptedStopwatch:
-    device = "cpu"
+def scripted_stopwatch(*seconds):
+    """The real loop on the CPU, with these times for its samples."""
+    from warpladder._bench.pytorch.stopwatch import Stopwatch
 
-    def __init__(self, *seconds):
-        self._seconds = itertools.cycle(seconds)
-
-    def wait(self):
-        pass
-
-    warm_up = wait
-
-    def time(self, call):
-        return next(self._seconds), call()
+    stopwatch, times = Stopwatch.__new__(Stopwatch), itertools.cycle(seconds)
+    stopwatch.device, stopwatch._cold = "cpu", False
+    stopwatch.wait = stopwatch.warm_up = lambda: None
+    stopwatch.time = lambda call: (next(times), call())
+    return stopwatch
 
 
 @pytest.fixture
@@ -74,7 +70,7 @@ def declare(peer, monkeypatch):
     def measure(declared, name):
         peer._arrays.cache_clear()
         monkeypatch.setattr(Case, "peer", declared)
-        return parse_row(peer.measure(name, ScriptedStopwatch(1)))
+        return parse_row(peer.measure(name, scripted_stopwatch(1)))
 
     return measure
 
@@ -88,7 +84,9 @@ def test_each_declared_operation_agrees_with_its_reference(peer, problem):
     for element_type, shapes in problem.torch_peer().shapes.items():
         for sides in {shape.count("x") + 1 for shape in shapes}:
             shape = "x".join(["3", "20", "130"][-sides:])
-            raw = peer.measure(f"{problem.name}/torch/{element_type}/{shape}", ScriptedStopwatch(1))
+            raw = peer.measure(
+                f"{problem.name}/torch/{element_type}/{shape}", scripted_stopwatch(1)
+            )
             assert parse_row(raw).status == "timed", raw
 
 
@@ -112,7 +110,7 @@ def test_a_result_is_exact_unless_its_type_has_a_bound(declare):
 
 @pytest.mark.parametrize(("unit", "samples"), [(1e-5, 101), (1, 3)])
 def test_a_case_takes_as_many_samples_as_fit(peer, unit, samples):
-    raw = peer.measure("summed_area/torch/f32/20x30", ScriptedStopwatch(2 * unit, unit, 4 * unit))
+    raw = peer.measure("summed_area/torch/f32/20x30", scripted_stopwatch(2 * unit, unit, 4 * unit))
     timing = parse_row(raw).timing
     assert (raw["iterations"], timing.bytes, timing.noisy) == (samples, 4800, True)
     assert (timing.p10_s, timing.median_s, timing.p90_s) == (unit, 2 * unit, 4 * unit)
@@ -128,12 +126,34 @@ def test_a_wrong_result_gets_no_figure(declare, right_calls, when):
     assert f"wrong {when} timing" in row.message
 
 
+def test_a_result_that_is_written_only_once_gets_no_figure(declare):
+    results = {}
+    stale = replace(
+        find_problem("scan").torch_peer(), operation=lambda x: results.setdefault(0, x.cumsum(0))
+    )
+    assert "wrong after timing" in declare(stale, "scan/torch/f32/100").message
+
+
+def test_if_one_call_waits_the_hosts_clock_times_them_all(peer):
+    from warpladder._bench.pytorch.stopwatch import WaitsError
+
+    def refuse(_):
+        raise WaitsError
+
+    stopwatch, calls = scripted_stopwatch(7), {"one": list, "other": dict}
+    assert stopwatch.medians(calls, 1) == ({"one": 7, "other": 7}, False)
+    stopwatch.time = refuse
+    medians, waits = stopwatch.medians(calls, 1)
+    assert waits
+    assert all(0 < medians[name] < 1 for name in calls)
+
+
 def test_what_does_not_compile_is_skipped_with_the_reason(peer, monkeypatch):
     def refuse(*_):
         raise NotImplementedError("no such kernel")
 
     monkeypatch.setattr(peer.torch, "compile", lambda *_, **__: refuse)
-    row = parse_row(peer.measure("scan/torch_compiled/f32/100", ScriptedStopwatch(1)))
+    row = parse_row(peer.measure("scan/torch_compiled/f32/100", scripted_stopwatch(1)))
     assert row.skipped
     assert "no such kernel" in row.message
 

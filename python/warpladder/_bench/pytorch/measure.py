@@ -15,9 +15,6 @@ from warpladder._catalog.torch_peer import Bound
 from warpladder._results import sides_of
 
 _BUDGET_S = 0.15
-_FEWEST_SAMPLES = 3
-_MOST_SAMPLES = 101
-_WARM_UP_SAMPLES = 3
 _TYPES = {
     "u8": torch.uint8,
     "u16": torch.uint16,
@@ -86,6 +83,10 @@ def _require_right(
         raise RuntimeError(f"wrong {when}: it differs from the CPU's result")
 
 
+def _poison(output: torch.Tensor) -> None:
+    output.fill_(math.nan if output.is_floating_point() else torch.iinfo(output.dtype).max)
+
+
 def _samples(case: Case, stopwatch: Stopwatch) -> list[float]:
     inputs, reference = _arrays(case._replace(variant=EAGER))
     call = _call_for(case, inputs, stopwatch.device)
@@ -97,21 +98,9 @@ def _samples(case: Case, stopwatch: Stopwatch) -> list[float]:
     _require_right(output, expected, bound, "before timing")
     del output
 
-    stopwatch.warm_up()
-    first, output = stopwatch.time(call)
-    count = min(max(int(_BUDGET_S / first), _FEWEST_SAMPLES), _MOST_SAMPLES) | 1
-    # A call that fills the budget by itself was warmed up well enough by the check.
-    spare = _WARM_UP_SAMPLES if first < _BUDGET_S else 0
-    samples = [first]
-    while len(samples) < spare + count:
-        if len(samples) == spare + count - 1:
-            # PyTorch hands this memory out again for the next result.
-            output.fill_(math.nan if output.is_floating_point() else torch.iinfo(output.dtype).max)
-        del output
-        seconds, output = stopwatch.time(call)
-        samples.append(seconds)
+    samples, output = stopwatch.samples(call, _BUDGET_S, _poison)
     _require_right(output, expected, bound, "after timing")
-    return samples[spare:]
+    return samples
 
 
 def _row(name: str, samples: list[float], **fields: object) -> dict[str, Any]:

@@ -9,7 +9,9 @@ import torch
 
 _HOLD_CYCLES = 2_000_000  # about a millisecond
 _TRIES = 6
-_MOST_SAMPLES = 41
+_FEWEST_SAMPLES = 3
+_MOST_SAMPLES = 101
+_WARM_UP_SAMPLES = 3
 _WARM_UP_S = 0.02
 
 
@@ -36,14 +38,14 @@ class Stopwatch:
             self._flush.sum()
             self.wait()
 
-    def _time_on_host(self, call: Callable[[], object]) -> float:
+    def _time_on_host(self, call: Callable[[], Any]) -> tuple[float, Any]:
         if self._cold:
             self._flush.sum()
         self.wait()
         start = time.perf_counter()
-        call()
+        output = call()
         self.wait()
-        return time.perf_counter() - start
+        return time.perf_counter() - start, output
 
     def time(self, call: Callable[[], torch.Tensor]) -> tuple[float, torch.Tensor]:
         """Seconds, and the call's result."""
@@ -62,24 +64,40 @@ class Stopwatch:
             del output
         raise WaitsError("the call waited for the GPU, so it cannot be timed")
 
-    def _median(self, call: Callable[[], Any], budget_s: float, *, on_host: bool) -> float:
-        call()
+    def samples(
+        self,
+        call: Callable[[], Any],
+        budget_s: float,
+        poison: Callable[[Any], object] = lambda _: None,
+        *,
+        on_host: bool = False,
+    ) -> tuple[list[float], Any]:
+        """Seconds, and the last result. The call must have run once already."""
+        once = self._time_on_host if on_host else self.time
         self.warm_up()
-        samples: list[float] = []
-        until = time.monotonic() + budget_s
-        while len(samples) < 3 or (len(samples) < _MOST_SAMPLES and time.monotonic() < until):
-            samples.append(self._time_on_host(call) if on_host else self.time(call)[0])
-        return statistics.median(samples)
+        first, output = once(call)
+        count = min(max(int(budget_s / first), _FEWEST_SAMPLES), _MOST_SAMPLES) | 1
+        # A call that fills the budget by itself was warmed up well enough by its first run.
+        spare = _WARM_UP_SAMPLES if first < budget_s else 0
+        samples = [first]
+        while len(samples) < spare + count:
+            if len(samples) == spare + count - 1:
+                poison(output)  # PyTorch hands this memory out again for the next result
+            del output
+            seconds, output = once(call)
+            samples.append(seconds)
+        return samples[spare:], output
 
     def medians(
         self, calls: Mapping[str, Callable[[], Any]], budget_s: float
     ) -> tuple[dict[str, float], bool]:
         """Also says whether one waits for the GPU. Then the host's clock has timed them all."""
 
-        def each(*, on_host: bool) -> dict[str, float]:
-            return {name: self._median(calls[name], budget_s, on_host=on_host) for name in calls}
+        def median(call: Callable[[], Any], *, on_host: bool) -> float:
+            call()
+            return statistics.median(self.samples(call, budget_s, on_host=on_host)[0])
 
         try:
-            return each(on_host=False), False
+            return {name: median(call, on_host=False) for name, call in calls.items()}, False
         except WaitsError:
-            return each(on_host=True), True
+            return {name: median(call, on_host=True) for name, call in calls.items()}, True
