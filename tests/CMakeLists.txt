@@ -38,4 +38,4 @@ add_subdirectory(bench)
 add_subdirectory(library)
 
 # Comparators and combiners, each given in the other's place.
-add_subdirectory(slips)
+add_subdirectory(compile_errors)

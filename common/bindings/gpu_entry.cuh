@@ -27,7 +27,7 @@ struct ScratchWanted {
 thread_local std::string message;
 
 /// A graph may run on any stream, and a destroyed stream's handle may go to a new one.
-bool serves(const Context& context) {
+bool may_reuse_scratch(const Context& context) {
   cudaStreamCaptureStatus status{};
   check(cudaStreamIsCapturing(context.stream, &status), "asking about the stream");
   if (status != cudaStreamCaptureStatusNone) return false;
@@ -38,11 +38,11 @@ bool serves(const Context& context) {
 
 Workspace workspace_in(const Context& context, std::size_t extra_bytes) {
   const std::size_t bytes = Workspace::bytes_for(extra_bytes);
-  if (bytes > context.scratch_bytes || (context.is_kept != 0 && !serves(context))) {
+  if (bytes > context.scratch_bytes || (context.is_kept != 0 && !may_reuse_scratch(context))) {
     throw ScratchWanted{bytes};
   }
   return context.is_kept != 0
-             ? detail::WorkspaceLayout::again_over(context.scratch, context.scratch_bytes)
+             ? detail::WorkspaceLayout::reopen(context.scratch, context.scratch_bytes)
              : Workspace::over(context.scratch, context.scratch_bytes, context.stream);
 }
 

@@ -33,7 +33,7 @@ class Scratch {
   /// Starts the next run.
   void rewind() { taken_ = 0; }
 
-  /// Spoils what the last run left behind. The workspace is the library's own to keep valid.
+  /// Overwrites what the last run left behind. The workspace is the library's own to keep valid.
   void poison(cudaStream_t stream) {
     for (Buffer& buffer : buffers_) ladder::poison(buffer.memory.get(), buffer.bytes, stream);
   }

@@ -21,7 +21,7 @@ void scan_and_sum(const std::int64_t* ones, std::int64_t* results, Rest&&... res
 
 class Workspaces : public testing::Test {
  protected:
-  void expect_results_and_spoil_them() {
+  void expect_results_and_poison_them() {
     EXPECT_EQ(results.values()[kCount - 1], kCount);
     EXPECT_EQ(results.values()[kCount], kCount * (kCount + 1) / 2);
     poison(results.data(), results.size(), stream.get());
@@ -38,9 +38,9 @@ TEST_F(Workspaces, AreMadeAgainOverMemoryThatOnlyTheLibraryHasUsed) {
   char* first = memory.data() + 1;
   check(Workspace::over(first, memory.size() - 1, stream.get()).status());
   for (int call = 0; call < 2; ++call) {
-    Workspace again = warpladder::detail::WorkspaceLayout::again_over(first, memory.size() - 1);
+    Workspace again = warpladder::detail::WorkspaceLayout::reopen(first, memory.size() - 1);
     scan_and_sum(ones.data(), results.data(), again, stream.get());
-    expect_results_and_spoil_them();
+    expect_results_and_poison_them();
   }
 }
 
@@ -54,7 +54,7 @@ TEST_F(Workspaces, LieOverACallersDirtyMemoryAtAnyAlignmentAndLeaveItAllocated) 
           Workspace::over(reinterpret_cast<char*>(memory.data()) + offset, bytes, stream.get());
       Workspace moved = std::move(workspace);
       scan_and_sum(ones.data(), results.data(), moved, stream.get());
-      expect_results_and_spoil_them();
+      expect_results_and_poison_them();
     }
     EXPECT_EQ(cudaMemset(memory.data(), 0, bytes), cudaSuccess);
   }
@@ -91,7 +91,7 @@ TEST_F(Workspaces, ServeAGraphThatIsLaunchedManyTimes) {
     check(cudaGraphInstantiate(&ready, graph));
     for (int run = 0; run < 3; ++run) {
       check(cudaGraphLaunch(ready, stream.get()));
-      expect_results_and_spoil_them();
+      expect_results_and_poison_them();
     }
     check(cudaGraphExecDestroy(ready));
     check(cudaGraphDestroy(graph));

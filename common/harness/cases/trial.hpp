@@ -66,7 +66,7 @@ class Trial {
  public:
   virtual ~Trial() = default;
 
-  /// Spoils the output and the scratch memory, so that a stale answer cannot pass.
+  /// Fills the output and the scratch memory with garbage, so that a stale answer cannot pass.
   virtual void poison(cudaStream_t stream) = 0;
   /// The whole job. Only the first call may allocate.
   virtual void launch(cudaStream_t stream) = 0;

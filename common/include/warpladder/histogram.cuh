@@ -48,9 +48,9 @@ EdgeBins<Edge, Step> edges_of(EvenBins bins) {
   const double width = bins.high - bins.low;
   const double scale = count / width;
   const double largest = std::max({-bins.low, bins.high, double{Limits::min()}});
-  const double doubt = 4.0 * count * Limits::epsilon() * (1 + largest / width);
+  const double margin = 4.0 * count * Limits::epsilon() * (1 + largest / width);
   const bool guesses =
-      width < Limits::max() / 2 && Limits::min() < scale && scale < Limits::max() && doubt < count;
+      width < Limits::max() / 2 && Limits::min() < scale && scale < Limits::max() && margin < count;
   return {count,
           copies_of(count),
           static_cast<Step>(bins.low),
@@ -58,7 +58,7 @@ EdgeBins<Edge, Step> edges_of(EvenBins bins) {
           static_cast<Edge>(bins.low),
           static_cast<Edge>(bins.high),
           guesses ? static_cast<Edge>(scale) : 0,
-          guesses ? static_cast<Edge>(doubt) : Limits::infinity()};
+          guesses ? static_cast<Edge>(margin) : Limits::infinity()};
 }
 
 template <typename T, typename Bins>

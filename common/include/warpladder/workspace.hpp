@@ -128,7 +128,7 @@ struct WARPLADDER_HIDDEN WorkspaceLayout {
   }
 
   /// The one that `Workspace::over` made of this memory, if only the library has used it since.
-  static Workspace again_over(void* memory, std::size_t bytes) {
+  static Workspace reopen(void* memory, std::size_t bytes) {
     return Workspace::borrowing(memory, bytes);
   }
 

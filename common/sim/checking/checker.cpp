@@ -136,9 +136,10 @@ void Checker::find_race(const Access& access, const Touch& touch, History& histo
 
   bool raced = false;
   std::optional<bool> observed;
-  history.search(rivals(touch.kind, one_block), [&](const Touch& other) {
+  history.search(conflicting_kinds(touch.kind, one_block), [&](const Touch& other) {
     if ((other.bytes & touch.bytes) == 0) return false;
-    if ((rivals(touch.kind, other.block == touch.block) & bit(other.kind)) == 0) return false;
+    if ((conflicting_kinds(touch.kind, other.block == touch.block) & bit(other.kind)) == 0)
+      return false;
     for (std::uint32_t lanes = other.lanes; lanes != 0; lanes &= lanes - 1) {
       if (clocks_.ordered(other.moment(lanes), thread)) continue;
       const bool heard = clocks_.heard_of(other.moment(lanes), thread);

@@ -50,7 +50,7 @@ void keep_latest(std::vector<Touch>& touches, const Touch& next, std::uint32_t b
 
 }  // namespace
 
-unsigned rivals(Kind kind, bool same_block) {
+unsigned conflicting_kinds(Kind kind, bool same_block) {
   constexpr unsigned kWrites = 0xf0;
   constexpr unsigned kAll = 0xff;
   const unsigned narrow_write = same_block ? 0 : bit(Kind::kBlockWrite);

@@ -29,7 +29,7 @@ inline bool is_write(Kind kind) { return kind >= Kind::kPlainWrite; }
 inline unsigned bit(Kind kind) { return 1U << static_cast<unsigned>(kind); }
 
 /// The kinds that race with `kind` unless they are ordered, as bits.
-unsigned rivals(Kind kind, bool same_block);
+unsigned conflicting_kinds(Kind kind, bool same_block);
 
 /// The same access by some lanes of one warp.
 struct Touch {

@@ -99,21 +99,21 @@ void* MemoryMap::allocate(std::size_t bytes, cudaMemoryType type) {
   region.lineage = vacant.empty() ? kFirstLineage + (++identities_ << 36)
                                   : vacant.extract(vacant.begin()).value();
   region.changed = UINT64_MAX;
-  heirs_[region.lineage] = region.base;
+  base_by_identity_[region.lineage] = region.base;
   return memory;
 }
 
-const Region* MemoryMap::heir(std::uintptr_t identity) {
-  const auto found = heirs_.find(identity);
-  return find(found == heirs_.end() ? identity : found->second, 1);
+const Region* MemoryMap::find_by_identity(std::uintptr_t identity) {
+  const auto found = base_by_identity_.find(identity);
+  return find(found == base_by_identity_.end() ? identity : found->second, 1);
 }
 
-bool MemoryMap::adopt(void* pointer, std::size_t bytes) {
+bool MemoryMap::register_host(void* pointer, std::size_t bytes) {
   const std::uintptr_t base = address_of(pointer);
   return regions_.try_emplace(base, Region{base, bytes, Space::kGlobal, ""}).second;
 }
 
-bool MemoryMap::disown(void* pointer) {
+bool MemoryMap::unregister_host(void* pointer) {
   const auto found = regions_.find(address_of(pointer));
   if (found == regions_.end() || found->second.type != cudaMemoryTypeUnregistered) return false;
   recent_.fill(nullptr);
@@ -173,7 +173,7 @@ bool MemoryMap::release(void* pointer, bool pinned) {
   if (type == cudaMemoryTypeUnregistered || (type == cudaMemoryTypeHost) != pinned) return false;
   found->second.freed = true;
   vacant_[found->second.bytes].insert(found->second.lineage);
-  heirs_.erase(found->second.lineage);
+  base_by_identity_.erase(found->second.lineage);
   std::free(std::exchange(found->second.written, nullptr));
   if (!pinned) allocated_bytes_ -= found->second.bytes;
 

@@ -79,8 +79,8 @@ class MemoryMap {
   /// False unless this is the start of a live allocation, and is `pinned` as the caller says.
   bool release(void* pointer, bool pinned);
   /// For memory of the host's own that kernels may use too. False if it is, or is not, known.
-  bool adopt(void* pointer, std::size_t bytes);
-  bool disown(void* pointer);
+  bool register_host(void* pointer, std::size_t bytes);
+  bool unregister_host(void* pointer);
   [[nodiscard]] std::size_t allocated_bytes() const { return allocated_bytes_; }
 
   /// For a copy or fill by the runtime. What is copied from unwritten memory stays unwritten.
@@ -105,7 +105,7 @@ class MemoryMap {
   }
 
   /// The live region with this identity, or null.
-  const Region* heir(std::uintptr_t identity);
+  const Region* find_by_identity(std::uintptr_t identity);
 
   /// The region that a stray address most likely aimed at, or null if none is close.
   const Region* nearest(std::uintptr_t address);
@@ -125,7 +125,7 @@ class MemoryMap {
   std::size_t next_recent_ = 0;
   std::deque<std::uintptr_t> freed_;
   std::map<std::size_t, std::set<std::uintptr_t>> vacant_;  ///< identities, by size
-  std::map<std::uintptr_t, std::uintptr_t> heirs_;
+  std::map<std::uintptr_t, std::uintptr_t> base_by_identity_;
   std::uintptr_t identities_ = 0;
   std::size_t allocated_bytes_ = 0;
 };

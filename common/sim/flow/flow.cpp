@@ -24,7 +24,7 @@ Tag& in_shared(Thread& thread, const Region& region, std::uintptr_t byte) {
 }
 
 Tag as_found_in(const Region& region, Tag tag) {
-  tag.is_unsound = region.incomplete ? 1 : 0;
+  tag.is_incomplete = region.incomplete ? 1 : 0;
   return tag;
 }
 
@@ -121,7 +121,7 @@ void count_load(Thread& thread, std::uintptr_t address, std::size_t width, Site 
 }
 
 void steer(Thread& thread, Tag tag) {
-  if (merge(tag, {}).is_unsound) thread.launch->findings.withhold();
+  if (merge(tag, {}).is_incomplete) thread.launch->findings.withhold();
 }
 
 void follow_atomic(Thread& thread, std::uintptr_t address, std::size_t bytes, Atomic what,

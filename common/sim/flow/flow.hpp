@@ -60,7 +60,7 @@ void store_tag(Thread& thread, std::uintptr_t address, std::size_t bytes, Tag ta
 Tag take_step(Thread& thread, Tag left, Tag right, Site site);
 /// Of an aligned piece of global memory.
 void count_load(Thread& thread, std::uintptr_t address, std::size_t width, Site site);
-/// For a value that decides what the thread does next. If that is unsound, so are later findings.
+/// For a value that decides what the thread does next. If incomplete, later findings are withheld.
 void steer(Thread& thread, Tag tag);
 /// Reads the operand from the thread's slots, and leaves the result there.
 void follow_atomic(Thread& thread, std::uintptr_t address, std::size_t bytes, Atomic what,

@@ -12,10 +12,10 @@ struct Tag {
   std::uint64_t in_block : 18;    ///< the same, since the last hand-over or atomic
   std::uint64_t hand_overs : 15;  ///< the most times that a way to it goes from block to block
   std::uint64_t is_data : 1;
-  std::uint64_t travelled : 1;    ///< it has been through another thread, or shared memory
-  std::uint64_t is_decision : 1;  ///< the outcome of a comparison
-  std::uint64_t is_mixed : 1;     ///< a struct in a register: `depth` numbers its bytes' tags
-  std::uint64_t is_unsound : 1;   ///< it comes from memory that sampling has left incomplete
+  std::uint64_t travelled : 1;      ///< it has been through another thread, or shared memory
+  std::uint64_t is_decision : 1;    ///< the outcome of a comparison
+  std::uint64_t is_mixed : 1;       ///< a struct in a register: `depth` numbers its bytes' tags
+  std::uint64_t is_incomplete : 1;  ///< it comes from memory that sampling has left incomplete
 };
 
 inline constexpr Tag kInput{0, 0, 0, 1, 0, 0, 0, 0};

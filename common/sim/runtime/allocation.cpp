@@ -33,13 +33,14 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return cudaF
 cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*/) {
   const auto lock = lock_device();
   if (pointer == nullptr || bytes == 0) return fail(cudaErrorInvalidValue);
-  return memory_map().adopt(pointer, bytes) ? cudaSuccess
-                                            : fail(cudaErrorHostMemoryAlreadyRegistered);
+  return memory_map().register_host(pointer, bytes) ? cudaSuccess
+                                                    : fail(cudaErrorHostMemoryAlreadyRegistered);
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   const auto lock = lock_device();
-  return memory_map().disown(pointer) ? cudaSuccess : fail(cudaErrorHostMemoryNotRegistered);
+  return memory_map().unregister_host(pointer) ? cudaSuccess
+                                               : fail(cudaErrorHostMemoryNotRegistered);
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {

@@ -14,8 +14,8 @@ namespace {
 std::uint64_t now = 0;
 bool misled = false;
 
-/// Where on the host the program has copied sound values from, and how many bytes.
-std::set<std::pair<std::uintptr_t, std::size_t>>& sound_sources() {
+/// Where on the host the program has copied complete values from, and how many bytes.
+std::set<std::pair<std::uintptr_t, std::size_t>>& complete_sources() {
   static auto* const sources = new std::set<std::pair<std::uintptr_t, std::size_t>>;
   return *sources;
 }
@@ -53,31 +53,31 @@ void Footprint::close(const LaunchRequest& request, bool whole) {
       if (region != nullptr && region->read_by != launch_) writes(*region);
     }
   }
-  if (!whole || reads_incomplete()) spoil();
+  if (!whole || reads_incomplete()) mark_writes_incomplete();
   for (const Entry& entry : entries_) {
-    const Region* region = memory_map().heir(entry.identity);
+    const Region* region = memory_map().find_by_identity(entry.identity);
     if (region == nullptr) continue;
     if (entry.written || region->changed > launch_) region->changed = launch_;  // or it is new
   }
 }
 
-void Footprint::spoil() const {
+void Footprint::mark_writes_incomplete() const {
   for (const Entry& entry : entries_) {
-    const Region* region = memory_map().heir(entry.identity);
+    const Region* region = memory_map().find_by_identity(entry.identity);
     if (entry.written && region != nullptr) make_incomplete(*region);
   }
 }
 
 bool Footprint::reads_incomplete() const {
   return std::any_of(entries_.begin(), entries_.end(), [](const Entry& entry) {
-    const Region* region = memory_map().heir(entry.identity);
+    const Region* region = memory_map().find_by_identity(entry.identity);
     return !entry.written && region != nullptr && region->incomplete;
   });
 }
 
 bool Footprint::is_settled() const {
   return !updates_ && std::all_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
-    const Region* region = memory_map().heir(entry.identity);
+    const Region* region = memory_map().find_by_identity(entry.identity);
     return region != nullptr && region->changed <= launch_ && !is_open_to_host(*region);
   });
 }
@@ -91,20 +91,20 @@ void note_copy(const void* to, const void* from, std::size_t bytes) {
   const Region* target = region_at(target_address);
   const Region* source = from == nullptr ? nullptr : region_at(source_address);
 
-  bool sound = source == nullptr || !source->incomplete;
-  if (from != nullptr && sound && (source == nullptr || is_open_to_host(*source))) {
-    if (!misled) sound_sources().emplace(source_address, bytes);
-    sound = sound_sources().count({source_address, bytes}) != 0;
+  bool complete = source == nullptr || !source->incomplete;
+  if (from != nullptr && complete && (source == nullptr || is_open_to_host(*source))) {
+    if (!misled) complete_sources().emplace(source_address, bytes);
+    complete = complete_sources().count({source_address, bytes}) != 0;
   }
-  if (!sound && (target == nullptr || is_open_to_host(*target))) {
+  if (!complete && (target == nullptr || is_open_to_host(*target))) {
     mislead_host();
-    auto& sources = sound_sources();
+    auto& sources = complete_sources();
     sources.erase(sources.lower_bound({target_address, 0}),
                   sources.lower_bound({target_address + bytes, 0}));
   }
   if (target == nullptr) return;
   note_change(*target);
-  if (!sound || bytes == target->bytes) target->incomplete = !sound;
+  if (!complete || bytes == target->bytes) target->incomplete = !complete;
 }
 
 void note_change(const Region& region) { region.changed = ++now; }

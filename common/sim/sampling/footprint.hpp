@@ -25,7 +25,7 @@ class Footprint {
   /// Call when the launch is over. If it was not `whole`, what it writes is incomplete.
   void close(const LaunchRequest& request, bool whole);
   /// For a repeat of the launch that is left out.
-  void spoil() const;
+  void mark_writes_incomplete() const;
 
   /// Whether anything that the launch reads is incomplete by now.
   [[nodiscard]] bool reads_incomplete() const;

@@ -19,7 +19,7 @@ std::optional<Memo> Memo::begin(const Footprint& expected) {
   Memo memo;
   memo.expected_ = expected.entries();
   for (const auto& [identity, written] : memo.expected_) {
-    const Region* region = memory_map().heir(identity);
+    const Region* region = memory_map().find_by_identity(identity);
     if (region == nullptr) return std::nullopt;
     const Footprint::Entry opposite{identity, !written};
     const bool updated = std::count(memo.expected_.begin(), memo.expected_.end(), opposite) != 0;
@@ -36,7 +36,7 @@ bool Memo::finish(const Footprint& actual) {
     return false;
   }
   for (Entry& entry : entries_) {
-    const Region* region = memory_map().heir(entry.identity);
+    const Region* region = memory_map().find_by_identity(entry.identity);
     if (region == nullptr || region->incomplete) return false;
     entry.changed = region->changed;
     if (entry.written && !entry.before.empty()) entry.after = contents(*region);
@@ -46,7 +46,7 @@ bool Memo::finish(const Footprint& actual) {
 
 bool Memo::apply() const {
   for (const Entry& entry : entries_) {
-    const Region* region = memory_map().heir(entry.identity);
+    const Region* region = memory_map().find_by_identity(entry.identity);
     if (region == nullptr || region->incomplete) return false;
     budget.spend({}, {entry.before.size() / kBytesInAStep, 0});
     if (entry.before.empty() ? region->changed != entry.changed
@@ -56,7 +56,7 @@ bool Memo::apply() const {
   }
   for (const Entry& entry : entries_) {
     if (entry.after.empty()) continue;
-    const Region& region = *memory_map().heir(entry.identity);
+    const Region& region = *memory_map().find_by_identity(entry.identity);
     std::copy(entry.after.begin(), entry.after.end(), region.data());
     memory_map().mark_written(region.data(), region.bytes);
     note_change(region);

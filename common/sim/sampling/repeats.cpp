@@ -59,7 +59,7 @@ void Series::computed(const Launch& launch) {
 
 cudaError_t Series::left_out() {
   skipped_ = footprint_ && !footprint_->is_settled();
-  if (footprint_ && skipped_) footprint_->spoil();
+  if (footprint_ && skipped_) footprint_->mark_writes_incomplete();
   report_repeat(record_, skipped_ ? Repeat::kValuesMissing : Repeat::kUncounted, nullptr);
   return status_;
 }

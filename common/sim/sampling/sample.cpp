@@ -65,7 +65,7 @@ std::optional<std::uint64_t> Sample::pick_in(Part& part) {
   return std::nullopt;
 }
 
-std::vector<std::uint64_t> Sample::essentials(std::optional<std::uint64_t> wanted) {
+std::vector<std::uint64_t> Sample::required_blocks(std::optional<std::uint64_t> wanted) {
   std::vector<std::uint64_t> blocks;
   const std::uint64_t last = volume(grid_) - 1;
   for (const std::uint64_t block : {last, std::uint64_t{0}, wanted.value_or(0)}) {

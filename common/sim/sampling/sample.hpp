@@ -21,7 +21,7 @@ class Sample {
   Sample(dim3 grid, const std::vector<std::uint64_t>& counted);
 
   /// The last block, the `wanted` one, and one of every other part.
-  std::vector<std::uint64_t> essentials(std::optional<std::uint64_t> wanted);
+  std::vector<std::uint64_t> required_blocks(std::optional<std::uint64_t> wanted);
   /// One more, so that those picked so far are spread evenly. Nothing once no more are found.
   std::optional<std::uint64_t> pick();
 

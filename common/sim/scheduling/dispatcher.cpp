@@ -66,8 +66,8 @@ bool Dispatcher::is_too_large() const {
 void Dispatcher::begin_sample() {
   Sample& sample = sample_.emplace(grid_, before_sample_);
   const std::optional<std::uint64_t> shown = shown_cluster(launch_.request.shape);
-  picks_ = sample.essentials(shown);
-  essentials_ = picks_.size();
+  picks_ = sample.required_blocks(shown);
+  required_picks_ = picks_.size();
   const auto steps = static_cast<double>(budget.for_a_sample());
   while (picks_.size() < kMostPicks && static_cast<double>(picks_.size()) * steps_of_one_ < steps) {
     const std::optional<std::uint64_t> pick = sample.pick();
@@ -98,7 +98,7 @@ Assignment Dispatcher::assign(std::uint64_t number, bool counted) {
 
 std::optional<Assignment> Dispatcher::take_from_sample() {
   for (; next_pick_ < picks_.size(); ++next_pick_) {
-    if (next_pick_ >= essentials_ && launch_.observed.observed() > observed_at_most_) break;
+    if (next_pick_ >= required_picks_ && launch_.observed.observed() > observed_at_most_) break;
     const std::uint64_t number = picks_[next_pick_];
     if (picks_run_.insert(number).second) return assign(number, to_count_.count(number) != 0);
   }

@@ -66,7 +66,7 @@ class Dispatcher {
   std::vector<std::uint64_t> before_sample_;
   std::optional<Sample> sample_;
   std::vector<std::uint64_t> picks_;  ///< the most needed first
-  std::size_t essentials_ = 0;
+  std::size_t required_picks_ = 0;
   std::size_t next_pick_ = 0;
   std::unordered_set<std::uint64_t> to_count_;
   std::unordered_set<std::uint64_t> picks_run_;

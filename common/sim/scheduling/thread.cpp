@@ -83,7 +83,7 @@ std::unique_ptr<Thread> take_thread() {
 }
 
 void return_thread(std::unique_ptr<Thread> thread) {
-  // A fault leaves threads in mid-kernel, and one that overran its stack may have spoilt another's.
+  // A fault leaves threads in mid-kernel, and one that overran its stack may have hit another's.
   if (thread->launch->stopped()) return spare_threads().clear();
   thread->loops = {};
   spare_threads().push_back(std::move(thread));

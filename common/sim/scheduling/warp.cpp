@@ -127,14 +127,14 @@ void Warp::answer_active_mask(const WarpCalls& calls, std::uint32_t asking) {
 }
 
 void Warp::finish_call(const WarpCalls& calls, std::uint32_t lanes) {
-  const std::uint32_t strays = complete(calls, lanes);
+  const std::uint32_t outside_mask = complete(calls, lanes);
   if (calls[__builtin_ctz(lanes)]->operation == WarpOperation::kSync)
     checker_.sync_warp(index_, lanes);
   if (counts_ != nullptr) pass_tags(calls, lanes);
   for_each_lane(lanes, [&](unsigned lane) { lanes_[lane]->state = State::kReady; });
-  if (strays == 0) return;
+  if (outside_mask == 0) return;
 
-  const Thread& reader = *lanes_[__builtin_ctz(strays)];
+  const Thread& reader = *lanes_[__builtin_ctz(outside_mask)];
   if (!launch_.findings.is_new(kOutsideMask, reader.last_site)) return;
   const unsigned source = reader.call.source;
   const std::string why = (reader.call.mask >> source & 1) == 0

@@ -57,12 +57,13 @@ std::uint32_t partners(const WarpCalls& calls, unsigned lane) {
 
 std::uint32_t complete(const WarpCalls& calls, std::uint32_t lanes) {
   const WarpOperation operation = calls[__builtin_ctz(lanes)]->operation;
-  std::uint32_t strays = 0;
+  std::uint32_t outside_mask = 0;
   if (operation == WarpOperation::kShuffle) {
-    strays =
+    outside_mask =
         lanes_where(lanes, [&](unsigned lane) { return (lanes >> calls[lane]->source & 1) == 0; });
     for_each_lane(lanes, [&](unsigned lane) {
-      calls[lane]->result = calls[(strays >> lane & 1) != 0 ? lane : calls[lane]->source]->value;
+      calls[lane]->result =
+          calls[(outside_mask >> lane & 1) != 0 ? lane : calls[lane]->source]->value;
     });
   } else if (operation == WarpOperation::kMatch) {
     for_each_lane(lanes, [&](unsigned lane) {
@@ -73,7 +74,7 @@ std::uint32_t complete(const WarpCalls& calls, std::uint32_t lanes) {
     const std::int64_t result = common_result(calls, lanes);
     for_each_lane(lanes, [&](unsigned lane) { calls[lane]->result = result; });
   }
-  return strays;
+  return outside_mask;
 }
 
 // The hardware looks only at the low five bits of the second argument.

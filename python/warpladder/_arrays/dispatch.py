@@ -1,4 +1,4 @@
-"""The one road from a public function to its kernel."""
+"""The one path from a public function to its kernel."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -24,16 +24,16 @@ def call(
     operation: Operation, arrays: tuple[Array | None, ...], options: tuple[Any, ...], out: object
 ) -> Array:
     """For a function that does not wait for the device."""
-    road: Callable[..., Array] = directly
+    route: Callable[..., Array] = directly
     if (torch := sys.modules.get("torch")) is not None:
         if torch.compiler.is_dynamo_compiling():
             is_tensor = isinstance(arrays[0], torch.Tensor)
-            road = tracing.through_operator if is_tensor else torch.compiler.disable(directly)
+            route = tracing.through_operator if is_tensor else torch.compiler.disable(directly)
         elif out is None and (result := repeated(torch, operation, arrays, options)) is not None:
             return result
-        elif isinstance(arrays[0], torch.Tensor) and tracing.must_see(torch, arrays, out):
-            road = tracing.through_operator
-    return road(operation, arrays, options, out)
+        elif isinstance(arrays[0], torch.Tensor) and tracing.needs_operator(torch, arrays, out):
+            route = tracing.through_operator
+    return route(operation, arrays, options, out)
 
 
 def waiting(steps: Callable[..., Any], arrays: dict[str, Any], *options: object) -> Any:

@@ -24,7 +24,7 @@ class Form(NamedTuple):
     def order(self) -> Shape:
         """Its axes, from the outermost in memory to the innermost."""
         axes = range(len(self.shape))
-        if self.lies_as(dense(self.dtype, self.shape)):
+        if self.has_layout_of(dense(self.dtype, self.shape)):
             return tuple(axes)
         # An axis that repeats one element has no place of its own.
         return tuple(sorted(axes, key=lambda axis: -abs(self.strides[axis] or math.inf)))
@@ -34,7 +34,7 @@ class Form(NamedTuple):
         """The bytes that it spans, counted from its first element."""
         return _reach_of(self)
 
-    def lies_as(self, other: "Form") -> bool:
+    def has_layout_of(self, other: "Form") -> bool:
         if self.dtype != other.dtype or self.shape != other.shape:
             return False
         if self is other:

@@ -74,7 +74,7 @@ def plan_for(operation: Operation, forms: Forms, options: tuple[Any, ...], signe
     launch = operation.planner(results, *forms, *options)
     gathers = tuple(
         wanted
-        if given and wanted and not given.broadcast_to(wanted.shape).lies_as(wanted)
+        if given and wanted and not given.broadcast_to(wanted.shape).has_layout_of(wanted)
         else None
         for given, wanted in zip(forms, launch.layouts, strict=False)
     )

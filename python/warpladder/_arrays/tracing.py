@@ -15,12 +15,12 @@ def _usual_keys(torch: Any) -> int:
     return int(keys.add(torch.DispatchKey.ADInplaceOrView).raw_repr())
 
 
-def is_watching(torch: Any) -> bool:
+def is_tracing(torch: Any) -> bool:
     """Every tracer, mode and transform adds a key of its own."""
     return bool(torch._C._dispatch_tls_local_include_set().raw_repr() & ~_usual_keys(torch))
 
 
-def must_see(torch: Any, arrays: Sequence[Any], out: object) -> bool:
+def needs_operator(torch: Any, arrays: Sequence[Any], out: object) -> bool:
     may_cast = out is None and torch._C._is_any_autocast_enabled()
     for one in arrays:
         if isinstance(one, torch.Tensor) and (
@@ -29,11 +29,11 @@ def must_see(torch: Any, arrays: Sequence[Any], out: object) -> bool:
             or (may_cast and one.dtype in (torch.float16, torch.bfloat16))
         ):
             return True
-    return is_watching(torch)
+    return is_tracing(torch)
 
 
 def require_no_trace(torch: Any) -> None:
-    if not is_watching(torch):
+    if not is_tracing(torch):
         return
     from torch.fx.experimental.proxy_tensor import get_proxy_mode
 

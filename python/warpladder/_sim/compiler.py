@@ -86,7 +86,7 @@ def _to_module(clang: Clang, source: Path, flags: Sequence[str], cache: Path | N
     parsed: list[str] = []
     if cache:
         folder = cache / f"{Path(clang.program).stat().st_mtime:.0f}"  # only that Clang can read it
-        parsed, text = prelude.set_aside(text, folder, lambda more: clang.run([*_LANGUAGE, *more]))
+        parsed, text = prelude.precompile(text, folder, lambda more: clang.run([*_LANGUAGE, *more]))
     module = clang.run([*_LANGUAGE, *parsed, *_TO_IR, "-", "-o", "-"], text)
     if module.returncode != 0:
         headers_used = subset.toolkit_headers(expanded.stdout, module.stderr)

@@ -10,8 +10,8 @@ FLAGS = [word for header in _HEADERS for word in ("-include", header)]
 """For the preprocessor, which then puts them all ahead of the file itself."""
 
 
-def set_aside(
-    text: str, folder: Path, precompile: Callable[[Sequence[str]], object]
+def precompile(
+    text: str, folder: Path, run_clang: Callable[[Sequence[str]], object]
 ) -> tuple[list[str], str]:
     """Flags that stand in for the start of a preprocessed file, and the rest of that file.
 
@@ -27,7 +27,7 @@ def set_aside(
         draft.write_text(start, "utf-8", errors="surrogateescape")
         draft.replace(header)
         as_header = ["-x", "c++-header", "-fpch-instantiate-templates"]
-        precompile([*as_header, str(header), "-o", str(draft)])
+        run_clang([*as_header, str(header), "-o", str(draft)])
         draft.replace(compiled)
     flags = ("-include-pch", str(compiled), "-fno-validate-pch")
     return [word for flag in flags for word in ("-Xclang", flag)], f"{marker}\n{rest}"

@@ -54,7 +54,7 @@ def copy_whole(source: str | Path, path: str | Path) -> None:
         shutil.copyfile(source, draft)
 
 
-def set_aside(path: Path) -> Path | None:
+def move_to_backup(path: Path) -> Path | None:
     """Renames an existing results.json to the first free of results.1.json, results.2.json..."""
     if not path.exists():
         return None

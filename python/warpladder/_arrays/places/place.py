@@ -95,12 +95,12 @@ class Place(ABC):
             def overwrites(target: View, view: View | None) -> bool:
                 if view is None or not view.overlaps(target):
                     return False
-                same = view.address == target.address and view.form.lies_as(target.form)
+                same = view.address == target.address and view.form.has_layout_of(target.form)
                 return not (plan.in_place and same)
 
             written = [
                 target
-                if target.form.lies_as(form)
+                if target.form.has_layout_of(form)
                 and not (result is out and any(overwrites(target, one) for one in inputs))
                 else self._temporary(form)
                 for (result, target), form in zip(made, plan.written, strict=True)

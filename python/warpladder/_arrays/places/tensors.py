@@ -112,7 +112,7 @@ class TensorsOnGpu(_Tensors, GpuPlace):
         if out is not None or any(plan.gathers) or plan.written != plan.results[:1]:
             return result
         as_given = all(view is None or view.writable for view in views)
-        if as_given and result.numel() > 0 and not tracing.is_watching(torch):
+        if as_given and result.numel() > 0 and not tracing.is_tracing(torch):
             key = repeats.key_of(torch, operation, arrays, options, self._current_device)
             repeats.remember(key, self._repeat(plan, arrays, result))
         return result

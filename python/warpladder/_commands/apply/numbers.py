@@ -67,10 +67,10 @@ def decimal_mark(parts: Sequence[str], expects_points: Callable[[], bool], refus
         return "."
     if clear := _first(_CLEAR_MARK, parts):
         return "." if _NUMBER["."].fullmatch(clear[1]) else ","
-    doubtful = _first(f"^{_EITHER_MARK}", parts)
-    if doubtful and ("," in doubtful[1] or not expects_points()):
-        trouble = f"{doubtful[1]!r} could have a decimal or a thousands mark"
-        raise refusal(doubtful[0], f"{trouble}; give --decimal . or --decimal ,")
+    ambiguous = _first(f"^{_EITHER_MARK}", parts)
+    if ambiguous and ("," in ambiguous[1] or not expects_points()):
+        trouble = f"{ambiguous[1]!r} could have a decimal or a thousands mark"
+        raise refusal(ambiguous[0], f"{trouble}; give --decimal . or --decimal ,")
     return "."
 
 

@@ -29,11 +29,11 @@ def _curve(run: Run) -> list[Timing]:
     """The flat task with the most sizes: in a whole run, the sum."""
     curves = [
         (
-            [t for heat in heats.values() if (t := timing_of(heat, LIMIT)) and t.bytes],
+            [t for rows in by_shape.values() if (t := timing_of(rows, LIMIT)) and t.bytes],
             task.element_type == "f32",
         )
-        for task, heats in run.heats.items()
-        if not any("x" in shape for shape in heats)
+        for task, by_shape in run.rows_by_task.items()
+        if not any("x" in shape for shape in by_shape)
     ]
     longest, _ = max(curves, key=lambda one: (len(one[0]), one[1]), default=([], False))
     return sorted(longest, key=lambda timing: timing.bytes)

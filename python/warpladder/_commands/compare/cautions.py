@@ -52,9 +52,9 @@ def _other_sizes(runs: Sequence[Run]) -> Iterator[Caution]:
     sizes = {
         run: frozenset(
             (task, shape)
-            for task, heats in run.heats.items()
-            for shape, heat in heats.items()
-            if not all(row.skipped for row in heat.values())
+            for task, by_shape in run.rows_by_task.items()
+            for shape, by_variant in by_shape.items()
+            if not all(row.skipped for row in by_variant.values())
         )
         for run in runs
     }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from warpladder._catalog.stages import all_stages
 from warpladder._catalog.variants import CUB, LIMIT
-from warpladder._commands.compare.runs import Heat
+from warpladder._commands.compare.runs import RowsByVariant
 from warpladder._results import Row, Timing
 from warpladder._results.ladder import Verdict, verdict
 
@@ -35,16 +35,16 @@ def ratio(timing: Timing | None, other: Timing | None) -> Ratio | None:
     return Ratio(other.median_s / timing.median_s, verdict(timing, other))
 
 
-def timing_of(heat: Heat, variant: str | None) -> Timing | None:
-    return heat[variant].timing if variant in heat else None
+def timing_of(by_variant: RowsByVariant, variant: str | None) -> Timing | None:
+    return by_variant[variant].timing if variant in by_variant else None
 
 
-def figures_of(row: Row, heat: Heat) -> Figures:
-    limit = timing_of(heat, LIMIT)
+def figures_of(row: Row, by_variant: RowsByVariant) -> Figures:
+    limit = timing_of(by_variant, LIMIT)
     return Figures(
         row,
         limit,
         limit.median_s / row.timing.median_s if limit and row.timing else None,
-        ratio(row.timing, timing_of(heat, CUB)) if row.variant != CUB else None,
-        ratio(row.timing, timing_of(heat, base_of(row.variant))),
+        ratio(row.timing, timing_of(by_variant, CUB)) if row.variant != CUB else None,
+        ratio(row.timing, timing_of(by_variant, base_of(row.variant))),
     )

@@ -25,7 +25,7 @@ class Task(NamedTuple):
     special: str | None
 
 
-Heat = dict[str, Row]
+RowsByVariant = dict[str, Row]
 """One task at one size: its rows by variant."""
 
 
@@ -38,16 +38,16 @@ class Run:
     recorded: bool
 
     @cached_property
-    def heats(self) -> dict[Task, dict[str, Heat]]:
+    def rows_by_task(self) -> dict[Task, dict[str, RowsByVariant]]:
         """By task, then by shape."""
-        heats: dict[Task, dict[str, Heat]] = {}
+        tasks: dict[Task, dict[str, RowsByVariant]] = {}
         for row in self.results.rows:
-            shapes = heats.setdefault(Task(row.problem, row.element_type, row.special), {})
+            shapes = tasks.setdefault(Task(row.problem, row.element_type, row.special), {})
             shapes.setdefault(row.shape, {})[row.variant] = row
-        return heats
+        return tasks
 
-    def heat(self, task: Task, shape: str) -> Heat:
-        return self.heats.get(task, {}).get(shape, {})
+    def rows_at(self, task: Task, shape: str) -> RowsByVariant:
+        return self.rows_by_task.get(task, {}).get(shape, {})
 
     def fact(self, key: str) -> str:
         return self.results.context.get(key) or "unknown"

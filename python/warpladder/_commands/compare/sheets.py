@@ -45,8 +45,8 @@ class Sheet:
 
 
 def _line(runs: Sequence[Run], task: Task, variant: str, shape: str) -> Line:
-    heats = (run.heat(task, shape) for run in runs)
-    entries = [figures_of(heat[variant], heat) if variant in heat else None for heat in heats]
+    groups = (run.rows_at(task, shape) for run in runs)
+    entries = [figures_of(rows[variant], rows) if variant in rows else None for rows in groups]
     return Line(task, variant, shape, entries)
 
 
@@ -63,14 +63,14 @@ def _size_order(shape: str) -> tuple[int, int]:
 
 def _shape_for(runs: Sequence[Run], task: Task, variant: str, headline: str) -> str:
     """A stage with a cap on its size is shown at the largest that it ran."""
-    rows = (run.heat(task, headline).get(variant) for run in runs)
-    if any(row and not row.skipped for row in rows):
+    found = (run.rows_at(task, headline).get(variant) for run in runs)
+    if any(row and not row.skipped for row in found):
         return headline
     shapes = _widely_shared(
         shape
         for run in runs
-        for shape, heat in run.heats.get(task, {}).items()
-        if timing_of(heat, variant)
+        for shape, rows in run.rows_by_task.get(task, {}).items()
+        if timing_of(rows, variant)
     )
     return max(shapes, key=_size_order, default=headline)
 
@@ -92,12 +92,12 @@ def _rung(runs: Sequence[Run], task: Task, variant: str, headline: str) -> Line:
 
 def _headline_and_variants(runs: Sequence[Run], task: Task) -> tuple[str, list[str]]:
     """As one run's ladder would have them, if it held just the sizes that the runs share."""
-    heats = [item for run in runs for item in run.heats.get(task, {}).items()]
-    timed = [shape for shape, heat in heats if any(row.timing for row in heat.values())]
-    shared = _widely_shared(timed or (shape for shape, _ in heats))
+    groups = [item for run in runs for item in run.rows_by_task.get(task, {}).items()]
+    timed = [shape for shape, rows in groups if any(row.timing for row in rows.values())]
+    shared = _widely_shared(timed or (shape for shape, _ in groups))
     pooled: dict[tuple[str, str], Row] = {}
-    for shape, heat in heats:
-        for variant, row in heat.items():
+    for shape, by_variant in groups:
+        for variant, row in by_variant.items():
             if row.timing or (shape, variant) not in pooled:
                 pooled[shape, variant] = row
     # Unshared rows lose their timing, and so their vote, but their variants are still listed.
@@ -122,8 +122,8 @@ def _sheet(runs: Sequence[Run], task: Task) -> Sheet:
     shapes = Counter(
         shape
         for run in runs
-        for shape, heat in run.heats.get(task, {}).items()
-        if top.variant in heat
+        for shape, rows in run.rows_by_task.get(task, {}).items()
+        if top.variant in rows
     )
     commonest = sorted((shape for shape, _ in shapes.most_common(_MOST_SIZES)), key=_size_order)
     sizes = [_line(runs, task, top.variant, shape) for shape in commonest]
@@ -133,8 +133,8 @@ def _sheet(runs: Sequence[Run], task: Task) -> Sheet:
 def sheets_by_problem(runs: Sequence[Run]) -> dict[str, list[Sheet]]:
     """Problems in the course's order. Each one's main sheet, the one with most sizes, is first."""
     course = list(all_problems())
-    tasks = Counter(task for run in runs for task in run.heats)
-    sizes = {task: max(len(run.heats.get(task, ())) for run in runs) for task in tasks}
+    tasks = Counter(task for run in runs for task in run.rows_by_task)
+    sizes = {task: max(len(run.rows_by_task.get(task, ())) for run in runs) for task in tasks}
 
     def order(task: Task) -> tuple[int, str, bool, int, int, bool]:
         place = course.index(task.problem) if task.problem in course else len(course)

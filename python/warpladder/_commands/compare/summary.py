@@ -47,8 +47,8 @@ def write_summary(runs: Sequence[Run], cautions: Sequence[Caution], path: Path) 
             start = text_cell(run.origin), text_cell(run.results.gpu)
             end = text_cell(run.fact("cache")), text_cell(run.fact("kernel_hash")), tags
             writer.writerows(
-                (*start, *_cells(figures_of(row, heat)), *end)
-                for heats in run.heats.values()
-                for heat in heats.values()
-                for row in heat.values()
+                (*start, *_cells(figures_of(row, by_variant)), *end)
+                for by_shape in run.rows_by_task.values()
+                for by_variant in by_shape.values()
+                for row in by_variant.values()
             )

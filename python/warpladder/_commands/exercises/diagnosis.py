@@ -77,7 +77,7 @@ def _shrink(mistake: Mistake, axis: int, first_mistake: FirstMistake) -> Mistake
 
 def diagnose(probes: Probes, mistake: Mistake, first_mistake: FirstMistake) -> Diagnosis:
     probe = next(one for one in probes.in_order if one.input is mistake.input)
-    # A __device__ variable outlives a call, so an earlier input may have spoilt this one.
+    # A __device__ variable outlives a call, so an earlier input may have affected this one.
     if mistake.input.runs == 1 and not first_mistake([mistake.input]):
         twice = replace(mistake.input, runs=2, about=f"{mistake.input.about}, called twice")
         if again := first_mistake([twice]):

@@ -18,7 +18,7 @@ from warpladder._commands.grade.marks import Mark, mark
 from warpladder._commands.grade.sheet import SHEET, write_feedback, write_sheet
 from warpladder._system import machine
 from warpladder._system.console import plain_console
-from warpladder._system.output import output_folder, set_aside
+from warpladder._system.output import move_to_backup, output_folder
 from warpladder._system.paths import shown
 from warpladder._views.wording import plural
 
@@ -59,7 +59,7 @@ def grade(stage: Stage, folder: Path, out: Path, jobs: int | None) -> int:
         marker = partial(mark, exercise, builder)
         marks = _mark_all(hand_ins, marker, jobs or machine.cores(), progress)
         rows = {one: marks.get(one, Mark.interrupted()) for one in hand_ins}
-        if earlier := set_aside(out / SHEET):
+        if earlier := move_to_backup(out / SHEET):
             console.print(f"The earlier grades there are now {shown(earlier)}.")
         write_sheet(exercise, rows, out)
         write_feedback(marks, out)

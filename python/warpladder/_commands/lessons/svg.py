@@ -94,11 +94,11 @@ class Canvas:
             text_anchor=anchor,
         )
 
-    def heading(self, words: str, aside: str = "") -> None:
+    def heading(self, words: str, on_right: str = "") -> None:
         self.y += 18
         self.text(LEFT, self.y, words, size=13)
-        if aside:
-            self.text(LEFT + SPAN, self.y, aside, size=13, anchor="end", bold=True)
+        if on_right:
+            self.text(LEFT + SPAN, self.y, on_right, size=13, anchor="end", bold=True)
         self.y += 8
 
     def note(self, words: str) -> None:

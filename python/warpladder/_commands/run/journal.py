@@ -10,7 +10,7 @@ from rich.table import Column
 
 from warpladder._bench.cases import Json, Program, measure
 from warpladder._results import parse_row, save
-from warpladder._system.output import set_aside
+from warpladder._system.output import move_to_backup
 from warpladder._system.paths import shown
 
 # The file is written whole each time, and hundreds of cases can finish in a few seconds.
@@ -45,7 +45,7 @@ class Journal:
             measure(program, self)
 
     def add(self, row: Json, context: Json) -> None:
-        if not self.rows and (earlier := set_aside(self.path)):
+        if not self.rows and (earlier := move_to_backup(self.path)):
             self._console.print(f"The earlier results there are now {shown(earlier)}.")
         # A restarted program counts from 0 again, and compare.py sorts by this number.
         self.rows.append(row | {"family_index": len(self.rows)})

@@ -44,7 +44,7 @@ struct alignas(alignof(T) > Alignment ? alignof(T) : Alignment) SharedArray {
 
 /// The same word, but the compiler cannot tell. It then works from it again, and does not keep in
 /// registers all that it had worked out from it before.
-__device__ inline unsigned afresh(unsigned word) {
+__device__ inline unsigned compiler_barrier(unsigned word) {
 #ifdef __NVCC__
   asm volatile("" : "+r"(word));
 #endif
@@ -56,9 +56,9 @@ template <typename To, typename From>
 __device__ To from_bits(const From& from) {
   static_assert(std::is_trivially_copyable_v<To>, "the type must be trivially copyable");
   static_assert(sizeof(To) <= sizeof(From));
-  union Unmade {
+  union Uninitialised {
     To value;
-    __device__ Unmade() {}
+    __device__ Uninitialised() {}
   } to;
   memcpy(static_cast<void*>(&to.value), &from, sizeof(To));
   return to.value;

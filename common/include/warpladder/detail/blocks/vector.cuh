@@ -98,7 +98,7 @@ struct alignas(lesser(Alignment, kVectorBytes)) Vector {
   /// For a vector that is unpacked twice: its elements may take several times the registers.
   __device__ void forget_unpacked() {
 #pragma unroll
-    for (Word& word : words) word = static_cast<Word>(afresh(word));
+    for (Word& word : words) word = static_cast<Word>(compiler_barrier(word));
   }
 };
 

@@ -16,7 +16,7 @@ namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
 template <typename Job>
-unsigned lead_rows(const Job& job) {
+unsigned prefetch_distance(const Job& job) {
   return static_cast<unsigned>(divide_up(Job::kLeadBytes, job.columns * sizeof(*job.input)));
 }
 
@@ -31,7 +31,7 @@ cudaError_t launch_short_rows(const Job& job, cudaStream_t stream) {
   const unsigned threads = kWarpSize * clamped(divide_up(Tuning::kLeastBlockVectors, of_warp), 1,
                                                Tuning::kWarpsOfShortRows);
   const auto blocks = static_cast<unsigned>(divide_up(job.rows << lane_bits, threads));
-  normalise_short_rows<<<blocks, threads, 0, stream>>>(job, lane_bits, lead_rows(job));
+  normalise_short_rows<<<blocks, threads, 0, stream>>>(job, lane_bits, prefetch_distance(job));
   return cudaGetLastError();
 }
 
@@ -45,7 +45,7 @@ cudaError_t launch_held_rows(const Job& job, std::size_t warps, unsigned blocks,
   const cudaLaunchConfig_t config{
       static_cast<unsigned>(job.rows * blocks), threads, 0, stream, &cluster, blocks > 1 ? 1U : 0U};
   return reported(
-      cudaLaunchKernelEx(&config, normalise_held_rows<Job>, job, blocks, lead_rows(job)));
+      cudaLaunchKernelEx(&config, normalise_held_rows<Job>, job, blocks, prefetch_distance(job)));
 }
 
 /// The blocks to a row with which a multiprocessor holds the most elements. Registers limit

@@ -40,7 +40,7 @@ inline unsigned blocks_for_bins(std::size_t vectors) {
 struct BinColumn {
   long long* bins;
   /// The inputs, scaled down so far that only an infinity or a NaN can make their sum one.
-  float watch = 0;
+  float scaled_sum = 0;
 
   __device__ void add(float value) {
     const unsigned bits = __float_as_uint(value);
@@ -52,7 +52,7 @@ struct BinColumn {
     const auto weight = static_cast<int>(sign << (bits >> 23 & 15));
     const unsigned row = (bits >> 27 & 15) * kBinBlockSize;
     bins[row] += static_cast<long long>(significand) * weight;
-    watch = fmaf(value, 0x1p-100F, watch);
+    scaled_sum = fmaf(value, 0x1p-100F, scaled_sum);
   }
 };
 
@@ -141,8 +141,9 @@ __global__ void __launch_bounds__(kBinBlockSize)
   }
   if (blockIdx.x == 0 && threadIdx.x < input.loose_count()) column.add(input.loose(threadIdx.x));
 
-  const float watch = warp_reduce(column.watch, Plus{});
-  if (threadIdx.x % kWarpSize == 0 && !isfinite(watch)) atomicAdd(&state->not_finite, watch);
+  const float scaled_sum = warp_reduce(column.scaled_sum, Plus{});
+  if (threadIdx.x % kWarpSize == 0 && !isfinite(scaled_sum))
+    atomicAdd(&state->not_finite, scaled_sum);
   __syncthreads();
   add_bins_to_limbs(bins, state);
   if (threadIdx.x >= kWarpSize) return;

@@ -43,7 +43,7 @@ struct EdgeBins {
   Edge high;
   Edge scale;
   /// By how many bins rounding may move `(value - low) * scale`.
-  Edge doubt;
+  Edge margin;
 
   template <typename Loaded>
   __device__ static auto unpack(const Loaded& vector) {
@@ -60,10 +60,10 @@ struct EdgeBins {
     const Edge value = convert<Edge>(element);
     if (!(value >= low && value <= high)) return false;
     const Edge guess = (value - low) * scale;
-    // A guess that has overflowed comes with infinite doubt. Both tests then fail, even for NaN.
-    bin = guess - doubt > 0 ? lesser(static_cast<unsigned>(guess - doubt), count - 1) : 0;
-    const bool near = guess + doubt < static_cast<Edge>(count);
-    unsigned last = near ? lesser(static_cast<unsigned>(guess + doubt), count - 1) : count - 1;
+    // A guess that has overflowed has an infinite margin. Both tests then fail, even for NaN.
+    bin = guess - margin > 0 ? lesser(static_cast<unsigned>(guess - margin), count - 1) : 0;
+    const bool near = guess + margin < static_cast<Edge>(count);
+    unsigned last = near ? lesser(static_cast<unsigned>(guess + margin), count - 1) : count - 1;
 #pragma unroll 1
     while (bin < last) {
       const unsigned middle = last - (last - bin) / 2;
@@ -89,7 +89,8 @@ __global__ void __launch_bounds__(tuning::Histogram::kThreads, tuning::on_large_
   __syncthreads();
 
   // In bytes, so that one multiply-add makes each address.
-  char* own = reinterpret_cast<char*>(counters) + afresh((threadIdx.x & (copies - 1)) * 4);
+  char* own =
+      reinterpret_cast<char*>(counters) + compiler_barrier((threadIdx.x & (copies - 1)) * 4);
   const auto add = [&](const auto& element) {
     unsigned bin = 0;
     if (!bins.find(element, bin)) return;

@@ -17,7 +17,7 @@ struct MatchingPlan {
   /// The most pairs that a round looks at.
   std::size_t capacity;
   /// The bidders that a round aims for: more would mostly lose to each other's slots.
-  std::size_t aim;
+  std::size_t target_bidders;
   std::size_t first_step;
   std::size_t taken_words;
 
@@ -28,8 +28,8 @@ struct MatchingPlan {
 
   /// How far the prefix grows next. It doubles, unless that would bring too many bidders.
   [[nodiscard]] constexpr std::size_t next_step(std::size_t step, std::size_t bidders) const {
-    const std::size_t on_aim = step * aim / std::max<std::size_t>(bidders, 1);
-    return std::min({std::max(on_aim, first_step / 4 + 1), 2 * step, capacity});
+    const std::size_t on_target = step * target_bidders / std::max<std::size_t>(bidders, 1);
+    return std::min({std::max(on_target, first_step / 4 + 1), 2 * step, capacity});
   }
 
   static constexpr std::size_t kCounterWords = 64;
@@ -40,10 +40,11 @@ constexpr MatchingPlan plan_matching(std::size_t count, std::size_t id_count) {
   const unsigned slot_bits =
       clamped(bits_for(count / 2), Tuning::kLeastSlotBits, Tuning::kMostSlotBits);
   const std::size_t slots = std::size_t{1} << slot_bits;
-  const std::size_t aim = lesser(slots / 4, Tuning::kMostBids);
+  const std::size_t target_bidders = lesser(slots / 4, Tuning::kMostBids);
   // Among an eighth as many random pairs as ids, most share an id with no other.
-  const std::size_t first_step = std::clamp<std::size_t>(id_count / 8, 1024, aim);
-  return {slot_bits, std::min(count, 2 * slots), aim, first_step, divide_up(id_count, 32)};
+  const std::size_t first_step = std::clamp<std::size_t>(id_count / 8, 1024, target_bidders);
+  return {slot_bits, std::min(count, 2 * slots), target_bidders, first_step,
+          divide_up(id_count, 32)};
 }
 
 /// True if the pairs that were carried into a round are being decided so slowly that one pass in

@@ -32,7 +32,7 @@ struct NormaliseJob {
 
   struct OfRow {
     Summary summary;
-    Care<Number> care = {};
+    Rescaling<Number> rescaling = {};
   };
 
   Task task;
@@ -70,7 +70,7 @@ struct NormaliseJob {
   template <bool OfWarp>
   __device__ void store(Span<OfWarp>& span, std::size_t row, std::size_t column,
                         OfRow of_row) const {
-    const auto change = task.finish(of_row.summary, columns, of_row.care);
+    const auto change = task.finish(of_row.summary, columns, of_row.rescaling);
     span.store(
         output + row * output_pitch + column,
         [&](unsigned offset, unsigned count) {
@@ -112,13 +112,13 @@ __global__ void __launch_bounds__(tuning::Normalise::kWarpsOfShortRows* kWarpSiz
   // Shifted rows are faster without.
   if constexpr (Job::kWhole) job.prefetch_row(row + lead, 1U << lane_bits);
   const auto summary = Job::Task::summarise(span);
-  if constexpr (!Job::Task::kAlwaysSound) {
-    const bool sound = job.task.is_sound(summary, job.columns);
-    if (__all_sync(kAllLanes, sound) == 0) {
+  if constexpr (!Job::Task::kAlwaysAccurate) {
+    const bool accurate = job.task.is_accurate(summary, job.columns);
+    if (__all_sync(kAllLanes, accurate) == 0) {
       // The warp's other rows keep their bits.
-      const auto care = job.task.care_for(summary, job.columns);
-      const typename Job::OfRow again{Job::Task::summarise(span, care), care};
-      return job.store(span, row, 0, sound ? typename Job::OfRow{summary} : again);
+      const auto rescaling = job.task.rescaling_for(summary, job.columns);
+      const typename Job::OfRow again{Job::Task::summarise(span, rescaling), rescaling};
+      return job.store(span, row, 0, accurate ? typename Job::OfRow{summary} : again);
     }
   }
   job.store(span, row, 0, {summary});
@@ -139,13 +139,13 @@ __global__ void __launch_bounds__(tuning::Normalise::kMostWarps* kWarpSize, 1)
   job.prefetch_span(std::size_t{row} + lead, part * Job::kWarpSpan);
   tell_cluster(blocks, parts, part, Job::Task::summarise(span));
   const auto summary = Job::combine_all(parts.of_warps, blocks * warps);
-  if constexpr (!Job::Task::kAlwaysSound) {
-    if (!job.task.is_sound(summary, job.columns)) {
-      const auto care = job.task.care_for(summary, job.columns);
+  if constexpr (!Job::Task::kAlwaysAccurate) {
+    if (!job.task.is_accurate(summary, job.columns)) {
+      const auto rescaling = job.task.rescaling_for(summary, job.columns);
       wait_for_cluster(blocks);
-      tell_by_barrier(blocks, &parts.of_warps[part], Job::Task::summarise(span, care));
+      tell_by_barrier(blocks, &parts.of_warps[part], Job::Task::summarise(span, rescaling));
       return job.store(span, row, part * Job::kWarpSpan,
-                       {Job::combine_all(parts.of_warps, blocks * warps), care});
+                       {Job::combine_all(parts.of_warps, blocks * warps), rescaling});
     }
   }
   job.store(span, row, part * Job::kWarpSpan, {summary});
@@ -165,12 +165,12 @@ __device__ std::size_t column_in_slice(std::size_t slice) {
 /// Gives the block's first thread the result.
 template <typename Job>
 __device__ auto summarise_slices(const Job& job, unsigned row, unsigned first, unsigned count,
-                                 Care<typename Job::Number> care = {}) {
+                                 Rescaling<typename Job::Number> rescaling = {}) {
   auto summary = Job::Task::nothing();
 #pragma unroll 1
   for (unsigned slice = first; slice < first + count; ++slice) {
     auto span = job.load(row, column_in_slice<Job>(slice));
-    summary = Job::Task::combine(summary, Job::Task::summarise(span, care));
+    summary = Job::Task::combine(summary, Job::Task::summarise(span, rescaling));
   }
   if (lane_number() > 0) summary = Job::Task::nothing();
   return block_reduce<tuning::Normalise::kWarps * kWarpSize>(summary, typename Job::Combine{});
@@ -186,10 +186,10 @@ __global__ void __launch_bounds__(tuning::Normalise::kWarps* kWarpSize, 2)
   if (threadIdx.x == 0) of_parts[blockIdx.x] = summary;
   if (!block_arrives_last(arrivals[row], cut.parts)) return;
   typename Job::OfRow of_row{Job::combine_all(of_parts + row * cut.parts, cut.parts)};
-  if constexpr (!Job::Task::kAlwaysSound) {
-    if (!job.task.is_sound(of_row.summary, job.columns)) {
-      of_row.care = job.task.care_for(of_row.summary, job.columns);
-      of_row.summary = summarise_slices(job, row, 0, cut.parts * cut.slices, of_row.care);
+  if constexpr (!Job::Task::kAlwaysAccurate) {
+    if (!job.task.is_accurate(of_row.summary, job.columns)) {
+      of_row.rescaling = job.task.rescaling_for(of_row.summary, job.columns);
+      of_row.summary = summarise_slices(job, row, 0, cut.parts * cut.slices, of_row.rescaling);
     }
   }
   if (threadIdx.x == 0) of_rows[row] = of_row;

@@ -1,6 +1,6 @@
 // What softmax and the norms do to a row. Each sums up a span of it, combines such summaries, and
 // from the whole row's makes the function that it applies to every element. If a row's summary
-// is not sound, the row is summed up again with care, as `care_for` it says.
+// is not accurate, the row is summed up again, rescaled as `rescaling_for` says.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -18,15 +18,15 @@ namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
 template <typename Number>
-struct Care {
-  bool taken = false;
+struct Rescaling {
+  bool applies = false;
   Number unit = 1;
 };
 
 template <typename T>
 struct SoftmaxTask {
   using Number = AccumulatorOf<T>;
-  static constexpr bool kAlwaysSound = true;
+  static constexpr bool kAlwaysAccurate = true;
   /// Not minus infinity, from which a masked element would differ by NaN.
   static constexpr Number kLowest = std::numeric_limits<Number>::lowest();
 
@@ -41,7 +41,7 @@ struct SoftmaxTask {
   __device__ static Summary nothing() { return {kLowest, 0}; }
 
   template <typename Span>
-  __device__ static Summary summarise(Span& span, Care<Number> /*care*/ = {}) {
+  __device__ static Summary summarise(Span& span, Rescaling<Number> /*rescaling*/ = {}) {
     const auto greater = [](Number most, Number value) { return greater_number(most, value); };
     const Number max = span.reduce(kLowest, greater, greater);
     const auto add = [max](Number sum, Number value) { return sum + fast_exp(value - max); };
@@ -54,7 +54,8 @@ struct SoftmaxTask {
                               right.sum * fast_exp(right.max - max))};
   }
 
-  __device__ auto finish(Summary row, std::size_t /*columns*/, Care<Number> /*care*/) const {
+  __device__ auto finish(Summary row, std::size_t /*columns*/,
+                         Rescaling<Number> /*rescaling*/) const {
     return [max = row.max, scale = inverse(row.sum)](Number value) {
       return fast_exp(value - max) * scale;
     };
@@ -70,10 +71,11 @@ struct MeanSquare {
 
   Number value;
 
-  __device__ MeanSquare(Number squares, std::size_t count, Number epsilon, Care<Number> care = {}) {
+  __device__ MeanSquare(Number squares, std::size_t count, Number epsilon,
+                        Rescaling<Number> rescaling = {}) {
     // Epsilon must not vanish, or a row of equal values would divide zero by zero.
-    if (care.taken && epsilon > 0) {
-      epsilon = greater_number(epsilon * care.unit * care.unit, kLeastNormal);
+    if (rescaling.applies && epsilon > 0) {
+      epsilon = greater_number(epsilon * rescaling.unit * rescaling.unit, kLeastNormal);
     }
     value = multiply_add(squares, inverse(static_cast<Number>(count)), epsilon);
   }
@@ -85,7 +87,7 @@ struct MeanSquare {
   }
 
   /// With the power of two that brings the squares into range, if they have left it.
-  [[nodiscard]] __device__ Care<Number> care() const {
+  [[nodiscard]] __device__ Rescaling<Number> rescaling() const {
     return {true, is_normal() ? 1 : value < kLeastNormal ? kUnit : 1 / kUnit};
   }
 };
@@ -93,7 +95,7 @@ struct MeanSquare {
 template <typename T>
 struct LayerNormTask {
   using Number = AccumulatorOf<T>;
-  static constexpr bool kAlwaysSound = false;
+  static constexpr bool kAlwaysAccurate = false;
   static constexpr double kUsualEpsilon = 1e-5;
 
   /// The mean is `centre + offset`. One float would round a mean of 10,000 by up to 0.0005, and
@@ -116,32 +118,32 @@ struct LayerNormTask {
   __device__ static Summary nothing() { return {}; }
 
   /// A centre that is far from the mean costs the variance its digits.
-  __device__ bool is_sound(Summary row, std::size_t columns) const {
+  __device__ bool is_accurate(Summary row, std::size_t columns) const {
     const MeanSquare spread(row.squares, columns, epsilon);
-    bool sound = spread.is_normal();
-    sound &= row.offset * row.offset <= 256 * spread.value;
-    return sound;
+    bool accurate = spread.is_normal();
+    accurate &= row.offset * row.offset <= 256 * spread.value;
+    return accurate;
   }
-  __device__ Care<Number> care_for(Summary row, std::size_t columns) const {
-    return MeanSquare(row.squares, columns, epsilon + row.offset * row.offset).care();
+  __device__ Rescaling<Number> rescaling_for(Summary row, std::size_t columns) const {
+    return MeanSquare(row.squares, columns, epsilon + row.offset * row.offset).rescaling();
   }
 
   /// Distances from a centre near the mean lose nothing, and need none of Welford's divisions. The
   /// mean of an eighth of the values is near enough: at worst, it costs the variance three bits.
-  /// With care it is measured from the first of them, so that equal values give it exactly.
-  /// A float has so many more digits than a half that zero will do, for a row that is sound.
+  /// In a rescaled row it is measured from the first of them, so that equal values give it exactly.
+  /// A float has so many more digits than a half that zero will do, if the row is not rescaled.
   template <typename Span>
-  __device__ static Summary summarise(Span& span, Care<Number> care = {}) {
-    const Number unit = care.unit;
+  __device__ static Summary summarise(Span& span, Rescaling<Number> rescaling = {}) {
+    const Number unit = rescaling.unit;
     const auto mean = [](Number sum, unsigned count) {
       return product(sum, inverse(static_cast<Number>(count > 0 ? count : 1)));
     };
     Number centre = 0;
-    if (care.taken || !kIsHalf<T>) {
-      const Number first = care.taken ? span.first() * unit : 0;
+    if (rescaling.applies || !kIsHalf<T>) {
+      const Number first = rescaling.applies ? span.first() * unit : 0;
       const auto add_gap = [=](Number sum, Number value) { return sum + (value * unit - first); };
       centre = mean(span.template reduce<1>(Number{}, add_gap, Plus{}), span.template count<1>());
-      if (care.taken) centre += first;
+      if (rescaling.applies) centre += first;
     }
     const auto add = [=](Powers sums, Number value) {
       const Number distance = value * unit - centre;
@@ -165,10 +167,10 @@ struct LayerNormTask {
             multiply_add(apart * moved, left.count, left.squares + right.squares)};
   }
 
-  __device__ auto finish(Summary row, std::size_t columns, Care<Number> care) const {
-    const Number scale = inverse_root(MeanSquare(row.squares, columns, epsilon, care).value);
-    const Number centre = care.taken || !kIsHalf<T> ? row.centre : 0;
-    return [centre, shift = -row.offset * scale, scale, unit = care.unit](Number value) {
+  __device__ auto finish(Summary row, std::size_t columns, Rescaling<Number> rescaling) const {
+    const Number scale = inverse_root(MeanSquare(row.squares, columns, epsilon, rescaling).value);
+    const Number centre = rescaling.applies || !kIsHalf<T> ? row.centre : 0;
+    return [centre, shift = -row.offset * scale, scale, unit = rescaling.unit](Number value) {
       return multiply_add(value * unit - centre, scale, shift);
     };
   }
@@ -179,23 +181,23 @@ struct RmsNormTask {
   using Number = AccumulatorOf<T>;
   /// The sum of the squares.
   using Summary = Number;
-  static constexpr bool kAlwaysSound = std::is_same_v<T, __half>;
+  static constexpr bool kAlwaysAccurate = std::is_same_v<T, __half>;
   static constexpr double kUsualEpsilon = std::numeric_limits<Number>::epsilon();
 
   ColumnScales<T> scales;
   Number epsilon;
 
   __device__ static Summary nothing() { return 0; }
-  __device__ bool is_sound(Summary squares, std::size_t columns) const {
+  __device__ bool is_accurate(Summary squares, std::size_t columns) const {
     return MeanSquare(squares, columns, epsilon).is_normal();
   }
-  __device__ Care<Number> care_for(Summary squares, std::size_t columns) const {
-    return MeanSquare(squares, columns, epsilon).care();
+  __device__ Rescaling<Number> rescaling_for(Summary squares, std::size_t columns) const {
+    return MeanSquare(squares, columns, epsilon).rescaling();
   }
 
   template <typename Span>
-  __device__ static Summary summarise(Span& span, Care<Number> care = {}) {
-    const Number unit = care.unit;
+  __device__ static Summary summarise(Span& span, Rescaling<Number> rescaling = {}) {
+    const Number unit = rescaling.unit;
     const auto add = [unit](Number sum, Number value) {
       return multiply_add(value * unit, value * unit, sum);
     };
@@ -204,9 +206,9 @@ struct RmsNormTask {
 
   __device__ static Summary combine(Summary left, Summary right) { return left + right; }
 
-  __device__ auto finish(Summary squares, std::size_t columns, Care<Number> care) const {
-    const Number scale = inverse_root(MeanSquare(squares, columns, epsilon, care).value);
-    return [scale, unit = care.unit](Number value) { return product(value * unit, scale); };
+  __device__ auto finish(Summary squares, std::size_t columns, Rescaling<Number> rescaling) const {
+    const Number scale = inverse_root(MeanSquare(squares, columns, epsilon, rescaling).value);
+    return [scale, unit = rescaling.unit](Number value) { return product(value * unit, scale); };
   }
 };
 

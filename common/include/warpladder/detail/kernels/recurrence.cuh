@@ -54,7 +54,7 @@ __device__ bool compose_or_step(const Job& job, RowTile<Shape, Job>& tile,
   using Map = typename Job::State;
   const unsigned warps = blockDim.x / kWarpSize;
   const auto all_tame = [warps](const Map& map) {
-    return __all_sync(kAllLanes, lane_number() >= warps || map.is_tame()) != 0;
+    return __all_sync(kAllLanes, lane_number() >= warps || map.is_bounded()) != 0;
   };
   const Map running = tile.scan_warp_totals(totals);
   const Map total = shuffle_from(running, warps - 1);
@@ -86,14 +86,14 @@ __global__ void __launch_bounds__(Shape::Tuning::kMostWarps* kWarpSize, Shape::T
   auto tile = take_row_tile<Shape>(job, tile_size);
   auto vectors = tile.load();
   const Map total = tile.scan_span(vectors);
-  bool tame = true;
+  bool bounded = true;
 #pragma unroll
   for (const auto& vector : vectors.items) {
 #pragma unroll
-    for (const Map& map : vector.items) tame &= map.is_tame();
+    for (const Map& map : vector.items) bounded &= map.is_bounded();
   }
-  tame = __all_sync(kAllLanes, tame) != 0;
-  if (lane_number() == 0) totals[warp_number()] = tame ? total : Map{NAN, NAN};
+  bounded = __all_sync(kAllLanes, bounded) != 0;
+  if (lane_number() == 0) totals[warp_number()] = bounded ? total : Map{NAN, NAN};
   __syncthreads();
   const bool stepped = warp_number() == 0 && !compose_or_step(job, tile, &totals[0]);
   if (__syncthreads_or(stepped) == 0) tile.store(vectors, Map(totals[warp_number()]));

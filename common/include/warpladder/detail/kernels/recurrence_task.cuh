@@ -12,8 +12,8 @@ namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
 /// h -> scale * h + shift. The scale is kept in units of 1 / kOne, which does two things. A product
-/// of factors underflows only where its effect on any tame `h` would too. And one of over 256,
-/// whose shift may have to cancel it, overflows. A map that is not tame is never applied.
+/// of factors underflows only where its effect on any bounded `h` would too. And one of over 256,
+/// whose shift may have to cancel it, overflows. A map that is not bounded is never applied.
 template <typename Number>
 struct LinearMap {
   static constexpr auto kOne = static_cast<Number>(sizeof(Number) == 4 ? 0x1p60 : 0x1p508);
@@ -24,10 +24,10 @@ struct LinearMap {
   Number scale;
   Number shift;
 
-  [[nodiscard]] __device__ bool is_tame() const {
-    bool tame = std::fabs(scale) < kMostScale;
-    tame &= std::fabs(shift) < kMostShift;
-    return tame;
+  [[nodiscard]] __device__ bool is_bounded() const {
+    bool bounded = std::fabs(scale) < kMostScale;
+    bounded &= std::fabs(shift) < kMostShift;
+    return bounded;
   }
 };
 

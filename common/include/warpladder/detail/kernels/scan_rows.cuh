@@ -269,7 +269,7 @@ class RowTile {
   template <typename Visit>
   __device__ void for_each_vector(Visit visit) const {
     const Cursor step = Cursor::at(Shape::kStep, rows_.length);
-    Cursor cursor{own_.line, afresh(own_.place)};
+    Cursor cursor{own_.line, compiler_barrier(own_.place)};
 #pragma unroll
     for (unsigned index = 0; index < Shape::kVectors; ++index) {
       visit(index, own_offset() + index * Shape::kStep, cursor);

@@ -71,8 +71,8 @@ def read_body(
         signs = r"(?m)^-?\d+$", r"\.\d\d0\n"
         is_mixed = all(any(re.search(sign, part) for part in parts) for sign in signs)
         cells = ("\n".join(table.ravel()) for table in _tables(sample, start, array("i")))
-        is_doubted = sample.separator == ";" or (is_mixed and len(chosen) == 1)
-        return not is_doubted and not any(map(_SHOWS_DECIMAL_COMMA.search, cells))
+        is_ambiguous = sample.separator == ";" or (is_mixed and len(chosen) == 1)
+        return not is_ambiguous and not any(map(_SHOWS_DECIMAL_COMMA.search, cells))
 
     decimal = layout.decimal or numbers.decimal_mark(parts, expects_points, refusal)
     return numbers.parse(parts, decimal, refusal).reshape(-1, len(chosen)), lines, labels

@@ -80,7 +80,7 @@ class Sample:
         )
 
 
-def _merit(sample: Sample) -> tuple[bool, bool, bool]:
+def _separator_score(sample: Sample) -> tuple[bool, bool, bool]:
     """Of a separator: whether it suits most lines, suits a header, and leaves only numbers."""
     alike = list(filter(sample.fits, sample.rows))
     # In a sentence a space follows, and in a number a digit.
@@ -103,6 +103,6 @@ def sample_of(source: Source) -> Sample:
         if separator in text and not (separator == "," and is_decimal):
             with suppress(UnusableError):  # the wrong one trips over quotes
                 samples.append(Sample(source, separator))
-    best = max((one for one in samples if one.width > 1), key=_merit, default=None)
+    best = max((one for one in samples if one.width > 1), key=_separator_score, default=None)
     # In one column, a lone 1,5 may be a ragged row.
     return best or Sample(source, NONE if is_decimal else ",")

@@ -65,7 +65,7 @@ function listFindings(list, goToStep, goToLine) {
     if (!own.some((one) => one.step)) {
       fold.append(element("button", { onclick: () => goToLine(file, line) }, `Show line ${line}`));
     }
-    for (const { party } of own.filter((one) => !one.step)) fold.append(element("p", { className: "aside" }, whyUnseen(party)));
+    for (const { party } of own.filter((one) => !one.step)) fold.append(element("p", { className: "muted" }, whyUnseen(party)));
     fold.append(element("p", {}, element("b", {}, "Usual cure: "), ...withCode(finding.cure)));
     list.append(fold);
   });

@@ -9,7 +9,7 @@ struct Square {
   __device__ float operator()(float value) const { return value * value; }
 };
 
-cudaError_t slip(const float* input, std::size_t count, float* result) {
+cudaError_t misuse(const float* input, std::size_t count, float* result) {
 #ifdef __clang_analyzer__  // clang-tidy needs a file that compiles
   return warpladder::transform_reduce(input, count, result, 0, warpladder::Plus{}, Square{});
 #else

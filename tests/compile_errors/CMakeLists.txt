@@ -1,4 +1,4 @@
-# Each file must fail to compile, with a message that names the slip.
+# Each file must fail to compile, with a message that names the mistake.
 function(expect_refusal name message)
   add_kernel_library(${name} SOURCES ${name}.cu)
   set_target_properties(${name}_objects PROPERTIES EXCLUDE_FROM_ALL ON)
@@ -11,7 +11,7 @@ endfunction()
 expect_refusal(combiner_as_comparator "a combiner was passed where a comparator is wanted")
 expect_refusal(comparator_as_combiner "a comparator was passed where a combiner is wanted")
 
-# Thrust accepts the same slip. The lesson's example runs on the host, so it needs no GPU.
+# Thrust accepts the same mistake. The lesson's example runs on the host, so it needs no GPU.
 if(WARPLADDER_BACKEND STREQUAL "gpu")
   add_executable(min_element_slip
     "${PROJECT_SOURCE_DIR}/stages/33_value_index_pairs/min_element_slip.cu")
