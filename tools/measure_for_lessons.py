@@ -4,18 +4,16 @@ Needs a GPU, nvcc, ncu and the right to read the GPU's counters. Run `./run_all.
 """
 
 import argparse
-import csv
 import json
 import sys
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from take_hardware_counts import METRICS, by_case, call, find_tool
+from take_hardware_counts import by_case, call, find_tool, read_launches
 from warpladder._catalog.problems import all_problems
 from warpladder._catalog.stages import find_stage
 from warpladder._commands.lessons.measured import MEASURED
-from warpladder._commands.lessons.profiles import COUNTERS
+from warpladder._commands.lessons.profiles import COUNTERS, METRICS
 from warpladder._system import cmake, machine
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import BUILD, HARNESS, LIBRARY, PROBLEMS, ROOT
@@ -47,17 +45,11 @@ def longest_launches() -> dict[str, dict[str, float]]:
     ]
     names = list(dict.fromkeys([*(one.metric for one in COUNTERS.values()), *METRICS.values()]))
     options = ["--csv", "--page=raw", "--print-units=base", "--metrics", ",".join(names)]
-    lines = ncu(*options, program, "--suite=full", *cases).splitlines()
-    rows = [row for row in csv.DictReader(one for one in lines if one.startswith('"')) if row["ID"]]
-
-    def figure(row: Mapping[str, str], name: str) -> float:
-        return float(row[name].replace(",", ""))
-
-    longest = {
-        case.split("/")[1]: max(own, key=lambda row: figure(row, COUNTERS["time"].metric))
-        for case, own in by_case(lines, [(row["Kernel Name"], row) for row in rows]).items()
+    output = ncu(*options, program, "--suite=full", *cases)
+    return {
+        case.split("/")[1]: max(own, key=lambda figures: figures[COUNTERS["time"].metric])
+        for case, own in by_case(output.splitlines(), read_launches(output, names)).items()
     }
-    return {stage: {name: figure(row, name) for name in names} for stage, row in longest.items()}
 
 
 def first_screen(program: Path) -> str:

@@ -6,34 +6,26 @@ in tests/hardware, and stages.json for the stages on their "explain" inputs.
 
 import argparse
 import csv
-import ctypes
 import json
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from warpladder._catalog.problems import find_problem
 from warpladder._catalog.stages import all_stages
+from warpladder._commands.lessons.profiles import METRICS
 from warpladder._sim.stages import STAGE_BEGINS, STAGE_ENDS
-from warpladder._system import cmake, machine
+from warpladder._system import cmake, cuda, machine
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import ROOT
 
 HARDWARE = ROOT / "tests" / "hardware"
 STAGES = "stages"
-METRICS = {
-    "global_load_requests": "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
-    "global_load_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
-    "global_store_requests": "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
-    "global_store_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
-    "shared_load_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
-    "shared_store_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
-}
 _MULTIPROCESSOR_COUNT = 16  # from the driver's cuda.h
 
 Counts = TypeVar("Counts")
@@ -56,14 +48,11 @@ def find_tool(name: str) -> str:
     return str(found)
 
 
-def read_launches(log: str) -> list[tuple[str, list[int]]]:
-    """Each launch's kernel and counts. The log also has ncu's remarks, and a row of units."""
+def read_launches(log: str, metrics: Collection[str]) -> list[tuple[str, dict[str, float]]]:
+    """Each launch's kernel and figures. The log also has ncu's remarks, and a row of units."""
     rows = csv.DictReader(line for line in log.splitlines() if line.startswith('"'))
     return [
-        (
-            row["Kernel Name"],
-            [round(float(row[name].replace(",", ""))) for name in METRICS.values()],
-        )
+        (row["Kernel Name"], {name: float(row[name].replace(",", "")) for name in metrics})
         for row in rows
         if row["ID"]
     ]
@@ -79,8 +68,9 @@ def profile(command: Sequence[str | Path]) -> tuple[list[str], list[tuple[str, l
             *("--csv", "--page", "raw", "--log-file", str(log)),
         ]
         output = call([find_tool("ncu"), *options, *command], log)
-        lines = [line for line in output.splitlines() if line.startswith(('"', "{"))]
-        return list(dict.fromkeys(lines)), read_launches(log.read_text("utf-8"))
+        launches = read_launches(log.read_text("utf-8"), METRICS.values())
+    lines = dict.fromkeys(line for line in output.splitlines() if line.startswith(('"', "{")))
+    return list(lines), [(kernel, list(map(round, one.values()))) for kernel, one in launches]
 
 
 def count_program(name: str) -> dict[str, object]:
@@ -135,12 +125,9 @@ def count_stages() -> dict[str, object]:
 def describe_machine() -> dict[str, object]:
     if why := machine.why_no_gpu():
         raise UnusableError(why)
-    multiprocessors = ctypes.c_int()
-    driver = ctypes.CDLL("libcuda.so.1")
-    driver.cuDeviceGetAttribute(ctypes.byref(multiprocessors), _MULTIPROCESSOR_COUNT, 0)
     return {
         "gpu": machine.driver().gpus[0].name,
-        "multiprocessors": multiprocessors.value,
+        "multiprocessors": cuda.ask("cuDeviceGetAttribute", _MULTIPROCESSOR_COUNT, 0),
         "nvcc": call([find_tool("nvcc"), "--version"]).partition("release ")[2].partition(",")[0],
         "columns": list(METRICS),
     }

@@ -32,7 +32,7 @@ void select_fastest_tuning(Trial& trial, Execution execution, Stopwatch& stopwat
   int fastest = 0;
   double best = std::numeric_limits<double>::infinity();
   for (int tuning = 0; tuning < trial.tunings(); ++tuning) {
-    trial.select_tuning(tuning);
+    trial.tuning = tuning;
     trial.launch(stopwatch.stream());  // the first launch loads the kernel, which may wait
     std::vector<double> samples(kSamplesEach);
     for (double& sample : samples) sample = stopwatch.time(trial, execution);
@@ -41,7 +41,7 @@ void select_fastest_tuning(Trial& trial, Execution execution, Stopwatch& stopwat
       fastest = tuning;
     }
   }
-  trial.select_tuning(fastest);
+  trial.tuning = fastest;
 }
 
 void measure_or_throw(const Case& one, Stopwatch& stopwatch, benchmark::State& state) {

@@ -79,7 +79,7 @@ class Trial {
 
   /// A limit has several launch shapes, and the benchmark times the fastest.
   [[nodiscard]] virtual int tunings() const { return 1; }
-  virtual void select_tuning(int /*tuning*/) {}
+  int tuning = 0;
 };
 
 /// Runs the job once into poisoned output, and judges it.

@@ -41,15 +41,13 @@ class ReadingTrial final : public Base {
   using Base::Base;
 
   void poison(cudaStream_t /*stream*/) override {}
-  void launch(cudaStream_t stream) override { reader_.read(tuning_, stream); }
-  Verdict judge() override { return reader_.judge(tuning_); }
+  void launch(cudaStream_t stream) override { reader_.read(this->tuning, stream); }
+  Verdict judge() override { return reader_.judge(this->tuning); }
 
   [[nodiscard]] int tunings() const override { return RegionReader::tunings(); }
-  void select_tuning(int tuning) override { tuning_ = tuning; }
 
  private:
   RegionReader reader_{this->input().must_read};
-  int tuning_ = 0;
 };
 
 }  // namespace ladder

@@ -1,7 +1,6 @@
 #include "matching/input.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 #include <stdexcept>
 #include <string>

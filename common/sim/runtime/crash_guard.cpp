@@ -1,7 +1,5 @@
 #include "runtime/crash_guard.hpp"
 
-#include <cstring>
-
 #include "scheduling/thread.hpp"
 
 namespace warpladder_sim {

@@ -3,7 +3,6 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 
 #include "checking/memory_map.hpp"
 #include "runtime/report.hpp"

@@ -83,7 +83,7 @@ class Run:
         return [event for event in self.events if isinstance(event, Finding)]
 
 
-def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
+def ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
     try:
         process.wait(seconds)
     except subprocess.TimeoutExpired:
@@ -101,7 +101,7 @@ def _watch(process: subprocess.Popen[bytes], report: Path, settings: Settings) -
     start, time_limit, memory_limit = time.monotonic(), settings.time_limit, settings.memory_limit
     if memory_limit:
         limit(process, resource.RLIMIT_FSIZE, memory_limit)
-    while not _ends_within(process, _POLL_SECONDS):
+    while not ends_within(process, _POLL_SECONDS):
         if memory_limit and resident_bytes(process) > memory_limit:
             process.kill()
             return over_memory(memory_limit)
@@ -130,6 +130,6 @@ def run(
         with in_foreground(started) as process:
             stopped_because = _watch(process, report, settings)
             process.terminate()  # the simulator answers by reporting the line that it is on
-            _ends_within(process, _SECONDS_TO_WIND_UP)
+            ends_within(process, _SECONDS_TO_WIND_UP)
         read = read_report(report)
         return Run(read.events, process.returncode, stopped_because, read.host_was_misled)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <climits>
-#include <memory>
 #include <string>
 #include <type_traits>
 

@@ -46,10 +46,10 @@ class LimitTrial final : public RowMapTrial<float> {
   }
 
   void launch(cudaStream_t stream) override {
-    const unsigned threads = 128 << tuning_ / kKernels.size();
-    const unsigned loads = 1 << tuning_ % kKernels.size();
+    const unsigned threads = 128 << tuning / kKernels.size();
+    const unsigned loads = 1 << tuning % kKernels.size();
     const std::size_t count = input().count / 4;
-    const auto kernel = kKernels.at(tuning_ % kKernels.size());
+    const auto kernel = kKernels.at(tuning % kKernels.size());
     kernel<<<blocks_for(count, threads * loads), threads, 0, stream>>>(
         reinterpret_cast<const float4*>(input().array(0)),
         reinterpret_cast<const float4*>(input().array(1)), count,
@@ -62,12 +62,10 @@ class LimitTrial final : public RowMapTrial<float> {
   }
 
   [[nodiscard]] int tunings() const override { return 3 * kKernels.size(); }
-  void select_tuning(int tuning) override { tuning_ = tuning; }
 
  private:
   static constexpr std::array kKernels{add_tiles<1>, add_tiles<2>, add_tiles<4>};
   std::unique_ptr<float[]> sums_;
-  std::size_t tuning_ = 0;
 };
 
 const bool kAdded = add_row_variant<LimitTrial>(Recurrence::kRule, "limit");

@@ -67,28 +67,26 @@ class LimitOfSelect final : public SelectTrial {
   }
 
   [[nodiscard]] int tunings() const override { return 3 * kKernels.size(); }
-  void select_tuning(int tuning) override { tuning_ = tuning; }
 
  private:
   static constexpr std::array kKernels{copy_share<1>, copy_share<2>, copy_share<4>};
   static constexpr std::size_t kLargestTile = 512 * 4 * 4;
 
-  [[nodiscard]] unsigned threads() const { return 128 << tuning_ / kKernels.size(); }
-  [[nodiscard]] std::size_t tile_size() const { return 4 * threads() << tuning_ % kKernels.size(); }
+  [[nodiscard]] unsigned threads() const { return 128 << tuning / kKernels.size(); }
+  [[nodiscard]] std::size_t tile_size() const { return 4 * threads() << tuning % kKernels.size(); }
   [[nodiscard]] Share share() const {
     return {static_cast<unsigned>(input().count() / tile_size()),
             static_cast<unsigned>((input().kept() + tile_size() / 2) / tile_size())};
   }
 
   void run(bool adds, cudaStream_t stream) const {
-    const auto kernel = kKernels.at(tuning_ % kKernels.size());
+    const auto kernel = kKernels.at(tuning % kKernels.size());
     kernel<<<share().tiles, threads(), 0, stream>>>(
         reinterpret_cast<const uint4*>(input().elements()), share(),
         reinterpret_cast<uint4*>(output()), checksum_.get(), adds);
   }
 
   DeviceMemory<unsigned> checksum_ = allocate<unsigned>(1);
-  std::size_t tuning_ = 0;
 };
 
 const bool kAdded = add_trials<LimitOfSelect>("limit");

@@ -2,15 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from warpladder._catalog.stages import Stage
 from warpladder._system.errors import UnusableError
-from warpladder._system.output import write_whole
+from warpladder._system.output import write_whole, writing_to
 from warpladder._system.paths import WORK, shown
 
 DEFAULT = WORK / "exercises"
@@ -19,15 +17,6 @@ FORMAT_VERSION = 1
 
 def fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        raise UnusableError(f"cannot write {shown(path)}: {error.strerror}") from error
 
 
 @dataclass(frozen=True)
@@ -47,7 +36,8 @@ class Work:
 
     def begin(self, text: str) -> bool:
         """False, with nothing changed, if there is a kernel already."""
-        with _writing(self.kernel):
+        with writing_to(self.kernel):
+            self.kernel.parent.mkdir(parents=True, exist_ok=True)
             if self.kernel.exists() and self.kernel.stat().st_size > 0:
                 return False
             write_whole(self.kernel, text)
@@ -79,5 +69,6 @@ class Work:
     def note(self, **fields: int | str) -> None:
         """Keeps the fields that it does not know. A reader never sees half a file."""
         text = json.dumps(self.progress() | fields, indent=2) + "\n"
-        with _writing(self._record):
+        with writing_to(self._record):
+            self._record.parent.mkdir(parents=True, exist_ok=True)
             write_whole(self._record, text)

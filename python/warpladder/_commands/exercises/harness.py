@@ -1,7 +1,6 @@
 """Runs a built kernel on chosen inputs, in the simulator or on a GPU."""
 
 import json
-import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -84,10 +83,7 @@ def _verdicts(path: Path) -> list[Json]:
 def _ends(command: Sequence[str | Path], log: IO[bytes], seconds: float) -> int | None:
     """Its exit status, or None if it had to be stopped."""
     with child(command, log, log) as process:
-        try:
-            return process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            return None
+        return process.returncode if running.ends_within(process, seconds) else None
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from warpladder._commands.explain.progress import shown_progress
 from warpladder._sim.program import Recipe
 from warpladder._sim.running import Settings
 from warpladder._system.errors import UnusableError
-from warpladder._system.output import replacing
+from warpladder._system.output import write_whole
 from warpladder._system.paths import BUILD, shown
 
 _DEFINE = re.compile(r"[A-Za-z_]\w*(?:\([\w, .]*\))?(?:=.*)?")
@@ -94,11 +94,6 @@ def _has_steps(explanation: subject.Explanation, block: int) -> bool:
     raise UnusableError(f"no launch has a block {block} with any steps to trace")
 
 
-def _save(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, "utf-8")
-
-
 def explain(
     request: Request,
     settings: Settings,
@@ -123,9 +118,9 @@ def explain(
     explanation = explanation_of(request, settings, output)
 
     if trace and _has_steps(explanation, block):
-        _save(trace, json.dumps(documents.trace(explanation, block)) + "\n")
+        write_whole(trace, json.dumps(documents.trace(explanation, block)) + "\n")
     if html and (_has_steps(explanation, block) or explanation.failed):
-        _save(html, replay.page(explanation))
+        write_whole(html, replay.page(explanation))
     if as_json:
         print(json.dumps(documents.summary(explanation), indent=1))
     else:

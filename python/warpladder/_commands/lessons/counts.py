@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import prod
 
 from warpladder._commands.lessons.page import Page, table
 from warpladder._commands.lessons.simulation import Gpu
@@ -23,8 +24,7 @@ def tally(launches: Sequence[Launch]) -> Counter[str]:
         counted[f"shared_{name}"] = both(counted, f"shared_{name}")
     counted.update({name: flow(launches)[name] for name in DEPTHS})
     for launch in launches:
-        blocks = launch.grid[0] * launch.grid[1] * launch.grid[2]
-        threads = launch.block[0] * launch.block[1] * launch.block[2]
+        blocks, threads = prod(launch.grid), prod(launch.block)
         counted.update(launches=1, blocks=blocks, warps=blocks * -(-threads // 32))
     return counted
 

@@ -55,12 +55,16 @@ COUNTERS = {
     "stall_shared_queue": _stall("for room in the shared queue", "mio_throttle"),
     "stall_global_queue": _stall("for room in the global queue", "lg_throttle"),
 }
-_SIMULATED = {
+METRICS = {
     "global_load_requests": "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
     "global_load_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+    "global_store_requests": "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
+    "global_store_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
     "shared_load_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
     "shared_store_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
 }
+"""Nsight Compute's names for what the simulator counts too."""
+_SIMULATED = {name: METRICS[name] for name in METRICS if not name.startswith("global_store")}
 
 
 def _profile_of(stage: Stage) -> Mapping[str, float]:

@@ -15,7 +15,7 @@ class LimitTrial final : public RowMapTrial<T> {
   }
 
   void launch(cudaStream_t stream) override {
-    Copier<T, T>::copy(this->input().array(0), this->input().count, this->output(), tuning_,
+    Copier<T, T>::copy(this->input().array(0), this->input().count, this->output(), this->tuning,
                        stream);
   }
 
@@ -26,10 +26,6 @@ class LimitTrial final : public RowMapTrial<T> {
   }
 
   [[nodiscard]] int tunings() const override { return Copier<T, T>::tunings(); }
-  void select_tuning(int tuning) override { tuning_ = tuning; }
-
- private:
-  std::size_t tuning_ = 0;
 };
 
 }  // namespace

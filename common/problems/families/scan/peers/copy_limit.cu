@@ -21,18 +21,16 @@ class LimitTrial final : public ScanTrial<T, Sum> {
   }
 
   void launch(cudaStream_t stream) override {
-    Copier<T, Sum>::copy(this->input().elements(), this->input().count, output_.get(), tuning_,
+    Copier<T, Sum>::copy(this->input().elements(), this->input().count, output_.get(), this->tuning,
                          stream);
   }
 
   Verdict judge() override { return this->input().judge_copy(output_.get()); }
 
   [[nodiscard]] int tunings() const override { return Copier<T, Sum>::tunings(); }
-  void select_tuning(int tuning) override { tuning_ = tuning; }
 
  private:
   DeviceMemory<Sum> output_ = allocate<Sum>(this->input().count);
-  std::size_t tuning_ = 0;
 };
 
 }  // namespace
