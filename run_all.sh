@@ -112,7 +112,7 @@ case $command in
     has_gpu || set_up_python "${extras[@]}" parallel
     ;;
   lint) set_up_python test lint notebooks ;;
-  notebooks | site) set_up_python "$command" ;;
+  apply | notebooks | site) set_up_python "$command" ;;
   *) set_up_python ;;
 esac
 

@@ -29,7 +29,9 @@ def missing(*groups: str) -> Iterator[str]:
         wanted = Requirement(text)
         names = [*_OPENCV, "opencv"] if wanted.name in _OPENCV else [wanted.name]
         found = next((one for name in names for one in metadata.distributions(name=name)), None)
-        if not (found and wanted.specifier.contains(found.version, prereleases=True)):
+        if wanted.name == PROJECT["name"]:
+            yield from missing(*wanted.extras)
+        elif not (found and wanted.specifier.contains(found.version, prereleases=True)):
             yield text
 
 

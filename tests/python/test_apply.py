@@ -1,6 +1,7 @@
 """`warpladder apply` against NumPy and scikit-image, on a GPU if there is one, else simulated."""
 
 import math
+import sys
 from fractions import Fraction
 
 import cv2
@@ -172,3 +173,11 @@ def test_it_always_says_what_it_read():
     text, binary = saved("100,200\n300,400\n", "a.csv"), saved(np.ones((2, 3), np.float32))
     assert "a.csv: read 2 rows of 2 columns, as int64" in warpladder("apply", "sum", text).err
     assert "a.npy: read 2x3 float32" in warpladder("apply", "sum", binary).err
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_without_the_extra_an_image_gets_the_pip_command(monkeypatch, name):
+    cv2.imwrite(name, np.ones((2, 2), np.uint8))
+    for module in ("cv2", "tifffile"):
+        monkeypatch.setitem(sys.modules, module, None)
+    assert_refused(warpladder("apply", "sum", name), name, 'pip install "warpladder[apply]"')

@@ -45,9 +45,16 @@ def test_a_pinned_version_must_match_and_a_name_may_carry_extras(tmp_path):
 
 
 def test_any_build_of_opencv_will_do(tmp_path):
-    said = missing(tmp_path, opencv_contrib_python="4.10.0.84").stdout
+    said = missing(tmp_path, "apply", opencv_contrib_python="4.10.0.84").stdout
     assert "tifffile" in said
     assert "opencv" not in said
+
+
+@pytest.mark.parametrize(("extras", "wanted"), [([], False), (["apply"], True), (["test"], True)])
+def test_only_apply_and_the_tests_need_the_readers_of_images(tmp_path, extras, wanted):
+    said = missing(tmp_path, *extras).stdout
+    assert "numpy" in said
+    assert ("opencv" in said, "tifffile" in said, "warpladder" in said) == (wanted, wanted, False)
 
 
 def test_an_unknown_extra_is_named(tmp_path):

@@ -9,8 +9,9 @@ import pytest
 from command_line import write_program
 from warpladder._system.paths import ROOT
 
-PYTHON = """case "$*" in
+PYTHON = r"""case "$*" in
   *missing_packages.py*parallel) echo pytest-xdist ;;
+  *missing_packages.py\ apply) echo tifffile ;;
   *missing_packages.py*) printf '%s' "$LACKING" ;;
   *why_no_gpu*) exit "$NO_GPU" ;;
   "-m venv"*) mkdir -p "$4/bin" && cp "$0" "$4/bin/python" ;;
@@ -59,6 +60,12 @@ def test_missing_python_packages_go_into_a_virtual_environment(machine):
     assert install.startswith(".venv/bin/python -m pip install")
     assert install.endswith(" rich>=13 typer>=0.16")
     assert run == ".venv/bin/python -m warpladder run"
+
+
+def test_apply_installs_its_readers_first(machine):
+    (install, run), _ = run_all(machine, "apply", "sum", "a.png")
+    assert install.endswith(" tifffile")
+    assert run == ".venv/bin/python -m warpladder apply sum a.png"
 
 
 def test_a_gpu_run_needs_nothing_of_the_simulator(machine):

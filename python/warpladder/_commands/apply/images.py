@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", *_TIFF)
+_NO_READER = 'images need an extra: pip install "warpladder[apply]"'
 _DAMAGED = "the image is damaged, cut short, or of a kind that cannot be read"
 
 
@@ -102,7 +103,9 @@ def read_image(path: Path, most_values: int) -> Array:
     data = path.read_bytes()
     try:
         return _read(data, most_values)
-    except (UnusableError, MemoryError, ImportError):
+    except ImportError as error:
+        raise UnusableError(f"{_NO_READER} ({error})") from error
+    except (UnusableError, MemoryError):
         raise
     except Exception as error:  # each library passes on whatever its codecs raise
         raise UnusableError(_DAMAGED) from error
