@@ -4,6 +4,7 @@
 #   ./run_all.sh [FLAG]...     the main job: warpladder run
 #   ./run_all.sh test          every test
 #   ./run_all.sh lint          every formatter and linter
+#   ./run_all.sh install-tools only the compilers and libraries, for a copy that pip installs
 #   ./run_all.sh COMMAND ...   any warpladder command; see --help
 set -euo pipefail
 
@@ -112,6 +113,7 @@ case $command in
     has_gpu || set_up_python "${extras[@]}" parallel
     ;;
   lint) set_up_python test lint notebooks ;;
+  install-tools) ;;
   apply | notebooks | site) set_up_python "$command" ;;
   *) set_up_python ;;
 esac
@@ -121,6 +123,7 @@ if [[ " $* " != *" --help "* ]]; then
     test | lint) want_build_tools; want_simulator; want_benchmark; want_library libgtest-dev gtest/gtest.h ;;
     run | apply) want_build_tools; if has_gpu; then want_benchmark; else want_simulator; fi ;;
     check | notebooks) want_build_tools; want_simulator; if has_gpu; then want_benchmark; fi ;;
+    install-tools) want_build_tools; want_simulator; want_benchmark ;;
     sanitize) if has_gpu; then want_build_tools; want_benchmark; fi ;;
     explain | grade | lessons | site) want_build_tools; want_simulator ;;
   esac
@@ -131,5 +134,6 @@ if ((${#missing[@]} > 0)) && apt_install "${missing[@]}"; then mend_clang || tru
 case $command in
   test) exec "$python" "$root/tools/run_tests.py" "${@:2}" ;;
   lint) exec "$python" "$root/tools/lint.py" "${@:2}" ;;
+  install-tools) ;;
   *) exec "$python" -m warpladder "$@" ;;
 esac

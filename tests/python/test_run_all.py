@@ -89,6 +89,14 @@ def test_root_installs_what_is_missing_and_others_are_told_how(machine):
         assert "sudo apt-get install clang" in said
 
 
+def test_install_tools_installs_no_python_package_and_runs_no_command(machine):
+    (machine / "bin" / "clang++").unlink()
+    (machine / "calls").touch()
+    calls, said = run_all(machine, "install-tools", lacking="rich>=13")
+    assert "clang" in said
+    assert all(call.startswith("apt-get ") for call in calls)
+
+
 def test_without_apt_it_names_what_to_install(machine):
     for name in ("apt-get", "cmake"):
         (machine / "bin" / name).unlink()
