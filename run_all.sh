@@ -4,6 +4,7 @@
 #   ./run_all.sh [FLAG]...     the main job: warpladder run
 #   ./run_all.sh test          every test
 #   ./run_all.sh lint          every formatter and linter
+#   ./run_all.sh install-tools only the compilers and libraries, for a copy that pip installs
 #   ./run_all.sh COMMAND ...   any warpladder command; see --help
 set -euo pipefail
 
@@ -49,7 +50,8 @@ set_up_python() {
   python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
     stop "python3 must be 3.10 or newer; put such a one first on PATH"
   local lacking requirements
-  lacking=$(python3 "$root/tools/missing_packages.py" "$@")
+  # A Python that has no pip may be unable to tell, and then lacks something too.
+  lacking=$(python3 "$root/tools/missing_packages.py" "$@" 2>/dev/null) || lacking=pip
   [[ -n $lacking ]] || return 0
 
   python="$root/.venv/bin/python"
@@ -57,7 +59,7 @@ set_up_python() {
     python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv || exit 2
     python3 -m venv --clear "$root/.venv" >&2 || stop "cannot create $root/.venv"
   fi
-  lacking=$("$python" "$root/tools/missing_packages.py" "$@")
+  lacking=$("$python" "$root/tools/missing_packages.py" "$@") || exit 2
   [[ -n $lacking ]] || return 0
   mapfile -t requirements <<<"$lacking"
   say "installing ${requirements[*]} into .venv"
@@ -111,7 +113,8 @@ case $command in
     has_gpu || set_up_python "${extras[@]}" parallel
     ;;
   lint) set_up_python test lint notebooks ;;
-  notebooks | site) set_up_python "$command" ;;
+  install-tools) ;;
+  apply | notebooks | site) set_up_python "$command" ;;
   *) set_up_python ;;
 esac
 
@@ -120,6 +123,7 @@ if [[ " $* " != *" --help "* ]]; then
     test | lint) want_build_tools; want_simulator; want_benchmark; want_library libgtest-dev gtest/gtest.h ;;
     run | apply) want_build_tools; if has_gpu; then want_benchmark; else want_simulator; fi ;;
     check | notebooks) want_build_tools; want_simulator; if has_gpu; then want_benchmark; fi ;;
+    install-tools) want_build_tools; want_simulator; want_benchmark ;;
     sanitize) if has_gpu; then want_build_tools; want_benchmark; fi ;;
     explain | grade | lessons | site) want_build_tools; want_simulator ;;
   esac
@@ -130,5 +134,6 @@ if ((${#missing[@]} > 0)) && apt_install "${missing[@]}"; then mend_clang || tru
 case $command in
   test) exec "$python" "$root/tools/run_tests.py" "${@:2}" ;;
   lint) exec "$python" "$root/tools/lint.py" "${@:2}" ;;
+  install-tools) ;;
   *) exec "$python" -m warpladder "$@" ;;
 esac

@@ -9,8 +9,9 @@ import pytest
 from command_line import write_program
 from warpladder._system.paths import ROOT
 
-PYTHON = """case "$*" in
+PYTHON = r"""case "$*" in
   *missing_packages.py*parallel) echo pytest-xdist ;;
+  *missing_packages.py\ apply) echo tifffile ;;
   *missing_packages.py*) printf '%s' "$LACKING" ;;
   *why_no_gpu*) exit "$NO_GPU" ;;
   "-m venv"*) mkdir -p "$4/bin" && cp "$0" "$4/bin/python" ;;
@@ -61,6 +62,12 @@ def test_missing_python_packages_go_into_a_virtual_environment(machine):
     assert run == ".venv/bin/python -m warpladder run"
 
 
+def test_apply_installs_its_readers_first(machine):
+    (install, run), _ = run_all(machine, "apply", "sum", "a.png")
+    assert install.endswith(" tifffile")
+    assert run == ".venv/bin/python -m warpladder apply sum a.png"
+
+
 def test_a_gpu_run_needs_nothing_of_the_simulator(machine):
     (machine / "bin" / "clang++").unlink()
     assert run_all(machine, gpu=True) == (["bin/python3 -m warpladder run"], "")
@@ -80,6 +87,14 @@ def test_root_installs_what_is_missing_and_others_are_told_how(machine):
     else:
         assert len(calls) == 1
         assert "sudo apt-get install clang" in said
+
+
+def test_install_tools_installs_no_python_package_and_runs_no_command(machine):
+    (machine / "bin" / "clang++").unlink()
+    (machine / "calls").touch()
+    calls, said = run_all(machine, "install-tools", lacking="rich>=13")
+    assert "clang" in said
+    assert all(call.startswith("apt-get ") for call in calls)
 
 
 def test_without_apt_it_names_what_to_install(machine):

@@ -66,7 +66,7 @@ class Trial {
  public:
   virtual ~Trial() = default;
 
-  /// Spoils the output and the scratch memory, so that a stale answer cannot pass.
+  /// Fills the output and the scratch memory with garbage, so that a stale answer cannot pass.
   virtual void poison(cudaStream_t stream) = 0;
   /// The whole job. Only the first call may allocate.
   virtual void launch(cudaStream_t stream) = 0;
@@ -79,7 +79,7 @@ class Trial {
 
   /// A limit has several launch shapes, and the benchmark times the fastest.
   [[nodiscard]] virtual int tunings() const { return 1; }
-  virtual void select_tuning(int /*tuning*/) {}
+  int tuning = 0;
 };
 
 /// Runs the job once into poisoned output, and judges it.

@@ -96,7 +96,7 @@ def _compile(clang: Clang, source: Path, expanded: str, output: Path, options: O
     parsed: list[str] = []
     if options.prelude:
         folder = _PRELUDES / clang.identity  # only that Clang can read it
-        parsed, text = prelude.set_aside(text, folder, lambda more: clang.run([*_LANGUAGE, *more]))
+        parsed, text = prelude.precompile(text, folder, lambda more: clang.run([*_LANGUAGE, *more]))
     module = clang.run([*_LANGUAGE, *parsed, *_TO_IR, "-", "-o", "-"], text)
     if module.returncode != 0:
         headers = subset.toolkit_headers(expanded, module.stderr)

@@ -46,10 +46,10 @@ def write_summary(runs: Sequence[Run], cautions: Sequence[Caution], path: Path) 
             tags = ", ".join(caution.tag for caution in cautions if run in caution.runs)
             start = text_cell(run.origin), text_cell(run.results.gpu)
             cache = text_cell(run.fact("cache"))
-            for task, heats in run.heats.items():
+            for task, by_shape in run.rows_by_task.items():
                 end = cache, text_cell(run.fact("kernel_hash", task.problem)), tags
                 writer.writerows(
-                    (*start, *_cells(figures_of(row, heat)), *end)
-                    for heat in heats.values()
-                    for row in heat.values()
+                    (*start, *_cells(figures_of(row, by_variant)), *end)
+                    for by_variant in by_shape.values()
+                    for row in by_variant.values()
                 )
