@@ -2,7 +2,7 @@
 # Installs what is missing, and only that, then hands over.
 #
 #   ./run_all.sh [FLAG]...     the main job: warpladder run
-#   ./run_all.sh test          every test
+#   ./run_all.sh test          the quick tests; with --slow, all the others
 #   ./run_all.sh lint          every formatter and linter
 #   ./run_all.sh install-tools only the compilers and libraries, for a copy that pip installs
 #   ./run_all.sh COMMAND ...   any warpladder command; see --help
@@ -12,6 +12,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")" && pwd)
 export PYTHONPATH="$root/python${PYTHONPATH:+:$PYTHONPATH}"
 python=python3
 missing=()
+helpful=()
 
 say() { printf 'run_all.sh: %s\n' "$*" >&2; }
 stop() { say "$@"; exit 2; }
@@ -106,11 +107,19 @@ has_gpu() {
 if (($# == 0)) || [[ $1 == -* && $1 != --help ]]; then set -- run "$@"; fi
 command=$1
 case $command in
-  # The tests that need another extra are skipped without it; CI names them here.
+  # A machine with a GPU may have no network. There the tests that need another extra are skipped.
   test)
     read -r -a extras <<<"test ${WARPLADDER_TEST_EXTRAS:-}"
     set_up_python "${extras[@]}"
-    has_gpu || set_up_python "${extras[@]}" parallel
+    if ! has_gpu; then
+      if [[ " $* " == *" --slow "* ]]; then
+        extras+=(notebooks site torch)
+        has chromium || has google-chrome || helpful+=(chromium)
+        [[ -e /usr/share/benchmark/compare.py ]] || helpful+=(libbenchmark-tools)
+      fi
+      has ccache || helpful+=(ccache)
+      set_up_python "${extras[@]}" parallel
+    fi
     ;;
   lint) set_up_python test lint notebooks ;;
   install-tools) ;;
@@ -130,6 +139,7 @@ if [[ " $* " != *" --help "* ]]; then
 fi
 # Going on without them is safe: CMake may find or fetch a copy, and names whatever it still lacks.
 if ((${#missing[@]} > 0)) && apt_install "${missing[@]}"; then mend_clang || true; fi
+if ((${#helpful[@]} > 0)); then apt_install "${helpful[@]}" || true; fi
 
 case $command in
   test) exec "$python" "$root/tools/run_tests.py" "${@:2}" ;;

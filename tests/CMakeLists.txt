@@ -17,10 +17,19 @@ if(WARPLADDER_BACKEND STREQUAL "gpu")
   add_test(NAME kernels_on_gpu COMMAND warpladder_tests)
   set_tests_properties(kernels_on_gpu PROPERTIES SKIP_RETURN_CODE ${skipped_status} TIMEOUT 600)
 else()
+  # The quick level leaves out the sweeps over sizes, and runs the rest in two halves.
+  set(sweeps "Problems/On*:*Stage.*:*Stages.*")
+  foreach(half 0 1)
+    add_test(NAME kernels_half_${half} COMMAND warpladder_tests "--gtest_filter=-${sweeps}")
+    set_tests_properties(kernels_half_${half} PROPERTIES
+      ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}" TIMEOUT 600)
+  endforeach()
+  add_test(NAME kernels_in_forward_block_order COMMAND warpladder_tests "--gtest_filter=${sweeps}")
+  add_test(NAME kernels_in_reverse_block_order COMMAND warpladder_tests)
+  add_test(NAME kernels_in_shuffled_block_order COMMAND warpladder_tests)
   foreach(order forward reverse shuffled)
-    add_test(NAME kernels_in_${order}_block_order COMMAND warpladder_tests)
     set_tests_properties(kernels_in_${order}_block_order PROPERTIES
-      ENVIRONMENT WARPLADDER_SIM_ORDER=${order} TIMEOUT 1800)
+      ENVIRONMENT WARPLADDER_SIM_ORDER=${order} LABELS slow TIMEOUT 1800)
   endforeach()
 endif()
 

@@ -14,23 +14,21 @@ concurrency:
 
 # Hosted runners have no GPU, so the kernels run in the simulator.
 jobs:
-  apt:
-    name: Ubuntu's packages, no CUDA
+  ci:
+    name: Lint and both levels of tests
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    container: nvidia/cuda:13.0.1-devel-ubuntu24.04
+    timeout-minutes: 60
     steps:
+      # Without git, the checkout would be an archive, in which lint cannot list the sources.
+      - run: apt-get update && apt-get install -y --no-install-recommends git
       - uses: actions/checkout@v5
-      # run_all.sh would install these itself, but it asks before it uses sudo.
-      - run: >-
-          sudo apt-get update && sudo apt-get install -y --no-install-recommends
-          clang cmake g++ ninja-build python3-venv libbenchmark-dev libbenchmark-tools
-          libboost-context-dev libgtest-dev nlohmann-json3-dev
-      - run: WARPLADDER_TEST_EXTRAS=site ./run_all.sh test
+      - run: git config --global --add safe.directory "$PWD" && bash .ci/run
 
   conda:
-    name: conda-forge, with CUDA compiled
+    name: The quick tests, with conda-forge's tools
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
@@ -39,14 +37,3 @@ jobs:
           cache-environment: true
       - run: ./run_all.sh test
         shell: bash -el {0}
-
-  newest-toolkit:
-    name: PyPI's newest CUDA toolkit, compiled
-    runs-on: ubuntu-24.04
-    timeout-minutes: 20
-    steps:
-      - uses: actions/checkout@v5
-      - run: >-
-          sudo apt-get update && sudo apt-get install -y --no-install-recommends
-          cmake g++ ninja-build python3-venv libbenchmark-dev libgtest-dev
-      - run: tools/compile_with_newest_toolkit.sh

@@ -36,7 +36,7 @@ set_target_properties(every_binding_objects PROPERTIES CUDA_ARCHITECTURES 90-vir
 add_test(NAME kernels_fill_half_a_t4
   COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check_occupancy.py"
     "${CMAKE_CUDA_COMPILER}" "${CMAKE_CXX_COMPILER}" "${PROJECT_SOURCE_DIR}/common/include")
-set_tests_properties(kernels_fill_half_a_t4 PROPERTIES TIMEOUT 600)
+set_tests_properties(kernels_fill_half_a_t4 PROPERTIES LABELS slow TIMEOUT 600)
 
 add_subdirectory(two_libraries)
 
@@ -47,9 +47,9 @@ foreach(way find_package add_subdirectory)
     COMMAND "${CMAKE_COMMAND}" "-DWAY=${way}" "-DFOLDER=${folder}" "-DROOT=${PROJECT_SOURCE_DIR}"
       "-DGENERATOR=${CMAKE_GENERATOR}" "-DCXX=${CMAKE_CXX_COMPILER}" "-DNVCC=${CMAKE_CUDA_COMPILER}"
       "-DARCHITECTURE=${architecture}" -P "${CMAKE_CURRENT_SOURCE_DIR}/build_consumer.cmake")
-  set_tests_properties(consumer_builds_by_${way} PROPERTIES FIXTURES_SETUP ${way} TIMEOUT 300)
+  set_tests_properties(consumer_builds_by_${way} PROPERTIES FIXTURES_SETUP ${way} LABELS slow TIMEOUT 300)
 
   add_test(NAME consumer_runs_by_${way} COMMAND "${folder}/consumer/consumer")
   set_tests_properties(consumer_runs_by_${way} PROPERTIES
-    FIXTURES_REQUIRED ${way} SKIP_RETURN_CODE ${skipped_status} TIMEOUT 60)
+    FIXTURES_REQUIRED ${way} LABELS slow SKIP_RETURN_CODE ${skipped_status} TIMEOUT 60)
 endforeach()

@@ -1,14 +1,19 @@
-"""Tests that share what they have built go to one worker of pytest-xdist."""
+"""Sorts the tests into their two levels, and among the workers of pytest-xdist."""
+
+import re
 
 import pytest
 
+# These share what they have built, so they go to one worker.
 _SHARE_KERNELS = {"test_exercises", "test_exercise_goals"}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    if not config.pluginmanager.has_plugin("xdist"):
-        return
     for item in items:
-        file = item.path.stem
-        item.add_marker(pytest.mark.xdist_group("kernels" if file in _SHARE_KERNELS else file))
+        quick = item.get_closest_marker("quick_for")
+        if quick and not re.search(quick.args[0], item.name):
+            item.add_marker(pytest.mark.slow)
+        if config.pluginmanager.has_plugin("xdist"):
+            file = item.path.stem
+            item.add_marker(pytest.mark.xdist_group("kernels" if file in _SHARE_KERNELS else file))

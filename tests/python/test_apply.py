@@ -21,6 +21,7 @@ def seeded(shape, dtype, seed=1):
 
 
 @pytest.mark.parametrize("dtype", TYPES)
+@pytest.mark.quick_for(r"float64|int64")
 def test_reductions_agree_with_numpy(dtype):
     values = seeded((37, 101), dtype)
     path, hits = saved(np.asfortranarray(values)), np.flatnonzero(values >= 197.5)
@@ -71,6 +72,7 @@ def test_empty_input():
     ("suffix", "dtype"),
     [(".png", "u1"), (".jpg", "u1"), (".tif", "u2"), (".tif", "f4"), (".npy", "f8")],
 )
+@pytest.mark.quick_for(r"png")
 def test_psnr_agrees_with_scikit_image(suffix, dtype):
     paths = [f"{seed}{suffix}" for seed in (1, 2)]
     for seed, path in enumerate(paths):
@@ -111,6 +113,7 @@ def test_mismatched_images_are_refused_with_both_shapes(shape, dtype):
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32, np.float64])
 @pytest.mark.parametrize("shape", [(45, 70), (9, 11, 3)])
+@pytest.mark.quick_for(r"float64")
 def test_scans_agree_with_numpy_and_scikit_image(shape, dtype):
     values = seeded(shape, dtype)
     path = saved(values)

@@ -134,6 +134,7 @@ def test_a_histogram_has_numpys_very_edges():
                 assert (got.tolist(), got.dtype) == (right.tolist(), right.dtype), (x, ends)
 
 
+@pytest.mark.slow
 def test_any_byte_but_zero_is_true():
     bytes_ = np.random.default_rng(1).choice(np.uint8([0, 1, 2, 128, 255]), (67, 131))
     for mask in (bytes_.view(bool), np.full((64, 64), 255, np.uint8).view(bool)):

@@ -38,6 +38,7 @@ def cache(tmp_path, monkeypatch):
 
 
 @needs_nvcc
+@pytest.mark.slow
 def test_of_several_processes_one_builds_and_says_so(cache):
     def start():
         command, pipe = [sys.executable, "-c", BUILD_A_COPY], subprocess.PIPE
@@ -53,6 +54,7 @@ def test_of_several_processes_one_builds_and_says_so(cache):
 
 
 @needs_nvcc
+@pytest.mark.slow
 def test_a_library_for_an_old_gpu_loads_and_reads_its_arguments():
     def scratch_bytes(count):
         plan = plan_for(CUMSUM, (dense("bfloat16", [count]),), (0, False, False), False)
@@ -63,6 +65,7 @@ def test_a_library_for_an_old_gpu_loads_and_reads_its_arguments():
 
 
 @needs_nvcc
+@pytest.mark.slow
 def test_a_library_with_another_signature_is_not_loaded():
     kernel = COPY._replace(binding=COPY.binding._replace(signature="in out float"))
     with pytest.raises(RuntimeError, match=r"takes 'in out int .* record says 'in out float'"):
@@ -92,6 +95,7 @@ def test_a_damaged_entry_is_built_again(cache):
 
 
 @needs_nvcc
+@pytest.mark.slow
 def test_a_failed_build_shows_the_compilers_words_and_leaves_nothing(cache):
     with pytest.raises(RuntimeError, match=r"(?s)cannot build it for sm_90.*Missing"):
         gpu_library.build(Kernel("it", Binding("binding.hpp", "Missing", ""), ()), 90)

@@ -5,6 +5,8 @@ import pytest
 import warpladder as wl
 from array_kinds import ON_GPU, require_an_engine
 
+pytestmark = pytest.mark.slow
+
 torch = pytest.importorskip("torch", reason="PyTorch is not installed")
 
 DEVICE = "cuda" if ON_GPU else "cpu"

@@ -17,6 +17,8 @@ from torch._subclasses import FakeTensorMode  # noqa: E402
 from torch.fx.experimental.proxy_tensor import make_fx  # noqa: E402
 from torch.testing._internal.two_tensor import TwoTensor  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 DEVICE = "cuda" if ON_GPU else "cpu"
 # Each is a function of a matrix, given ours or its peer.
 NEVER_WAIT = {

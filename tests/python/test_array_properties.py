@@ -54,6 +54,7 @@ def check_one(kind, random, name, dtype):
     ("name", "dtype"),
     [(name, one) for name, (_, dtypes) in CASES.items() for one in dtypes.split()],
 )
+@pytest.mark.quick_for(r"(float32|int32|uint16|int64|uint32)-numpy")
 def test_a_function_agrees_with_numpy(name, dtype, kind_name):
     kind = KINDS[kind_name]()
     for number in range(TRIES):

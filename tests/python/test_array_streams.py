@@ -13,6 +13,8 @@ from warpladder._arrays.places import scratch
 from warpladder._system import cuda
 from warpladder._system.paths import PACKAGE
 
+pytestmark = pytest.mark.slow
+
 torch = pytest.importorskip("torch", reason="PyTorch is not installed")
 
 COUNT = 1 << 20

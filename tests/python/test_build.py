@@ -70,6 +70,7 @@ def test_missing_tools_are_named(root, monkeypatch):
 
 
 @pytest.mark.skipif(not (machine.nvcc() and shutil.which("ninja")), reason="needs nvcc and Ninja")
+@pytest.mark.slow
 def test_the_libraries_of_another_toolkit_are_not_linked(tmp_path):
     other = tmp_path / "other_toolkit"
     (other / "lib").mkdir(parents=True)
@@ -84,6 +85,7 @@ def test_the_libraries_of_another_toolkit_are_not_linked(tmp_path):
 
 
 @pytest.mark.skipif(not (machine.nvcc() and shutil.which("ninja")), reason="needs nvcc and Ninja")
+@pytest.mark.slow
 def test_cudaarchs_counts_in_a_folder_that_was_configured_without_it(tmp_path, monkeypatch):
     configure = ["cmake", "-S", ROOT, "-B", tmp_path, f"-DCMAKE_CUDA_COMPILER={machine.nvcc()}"]
     monkeypatch.delenv("CUDAARCHS", raising=False)

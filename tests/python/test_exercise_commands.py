@@ -105,6 +105,7 @@ def test_a_grader_gets_the_compilers_words_about_the_learners_file(tmp_path, no_
         (("SumJob<T>& job)", "SumJob<T>& job, int more)"), LAUNCH),
     ],
 )
+@pytest.mark.slow
 def test_a_main_or_a_wrong_launch_gets_one_sentence(tmp_path, no_gpu, changes, words):
     status, document, _ = graded(tmp_path, 3, answer_to("03", *changes).text)
     assert (status, document["answer"]) == (1, "does_not_compile")
@@ -119,6 +120,7 @@ WITH_CUB = answer_to(
 
 
 @pytest.mark.parametrize(("answer", "words"), [(WITH_PTX, "inline PTX"), (WITH_CUB, "<cub/")])
+@pytest.mark.slow
 def test_valid_cuda_that_the_simulator_lacks_has_its_own_answer(tmp_path, no_gpu, answer, words):
     status, document, _ = graded(tmp_path, 3, answer.text)
     assert (status, document["answer"]) == (2, "not_simulated")
@@ -126,12 +128,14 @@ def test_valid_cuda_that_the_simulator_lacks_has_its_own_answer(tmp_path, no_gpu
 
 
 @pytest.mark.skipif(machine.nvcc() is None, reason="nvcc was not found")
+@pytest.mark.slow
 def test_a_misspelt_intrinsic_is_not_taken_for_valid_cuda(tmp_path, no_gpu):
     status, document, _ = graded(tmp_path, 3, answer_to("03", "__syncthreads", "__syncthread").text)
     assert (status, document["answer"]) == (1, "does_not_compile")
     assert "__syncthread" in document["compiler_output"]
 
 
+@pytest.mark.slow
 def test_a_kernel_that_makes_progress_is_too_slow_and_not_endless(tmp_path, no_gpu):
     huge_grid = answer_to("00", "<<<blocks,", "<<<blocks + (1 << 30),")
     status, document, _ = graded(tmp_path, 0, huge_grid.text)
@@ -262,7 +266,7 @@ def mock_gpu(monkeypatch):
     gpu = Gpu()
     monkeypatch.setattr(machine, "driver", lambda: machine.Driver((machine.Gpu("Mock", 90),)))
     monkeypatch.setattr(machine, "why_no_gpu", lambda: None)
-    monkeypatch.setattr(building, "for_gpu", lambda: gpu)
+    monkeypatch.setattr(building, "for_gpu", lambda _: gpu)
     return gpu
 
 
@@ -293,6 +297,7 @@ def test_only_what_the_simulator_has_passed_runs_on_the_gpu(mock_gpu):
     }
 
 
+@pytest.mark.slow
 def test_a_gpu_with_no_clusters_leaves_their_exercise_to_the_simulator(mock_gpu, monkeypatch):
     toolchain()
     monkeypatch.setattr(machine, "driver", lambda: machine.Driver((machine.Gpu("T4", 75),)))
@@ -317,6 +322,7 @@ def test_a_gpu_alone_does_not_pass_a_goal_that_it_cannot_count(mock_gpu, no_simu
     assert check_stage(6, "05")[1]["answer"] == "short_of_goal"
 
 
+@pytest.mark.slow
 def test_a_kernel_that_never_ends_on_a_gpu_gets_an_answer(mock_gpu, no_simulator, monkeypatch):
     monkeypatch.setattr(harness, "GPU_LIMIT_S", 0.2)
     mock_gpu.script = "sleep 60"
@@ -330,6 +336,7 @@ def test_with_neither_gpu_nor_simulator_the_missing_package_is_named(no_simulato
 
 
 @pytest.mark.skipif(machine.nvcc() is None, reason="nvcc was not found")
+@pytest.mark.slow
 def test_an_answer_builds_for_a_gpu_and_is_timed_if_there_is_one(tmp_path):
     source = building.Source.read(answer_to("10").path)
     why = machine.why_no_gpu()

@@ -9,6 +9,8 @@ from warpladder._catalog.stages import all_stages
 from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
 
+pytestmark = pytest.mark.slow
+
 EXERCISES = {stage.number: exercise_of(stage) for stage in all_stages().values()}
 
 # A number is the reference of that exercise, and a name is a file in tests/exercises.

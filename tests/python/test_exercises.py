@@ -8,6 +8,8 @@ from warpladder._catalog.stages import all_stages, find_stage
 from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
 
+pytestmark = pytest.mark.quick_for(r"\[03|read_whole")
+
 EXERCISES = {stage.number: exercise_of(stage) for stage in all_stages().values()}
 # 24 forbids shared memory, which the library's row scan uses.
 TOP_STAGES = [one.stages[-1].number for one in all_problems().values() if one.stages]

@@ -52,6 +52,7 @@ def test_a_stage_shows_its_source_its_change_and_its_waste():
         ("08", "narrow loads"),
     ],
 )
+@pytest.mark.slow
 def test_the_largest_waste_is_what_the_next_stage_removes(stage, waste):
     document = json.loads(explain(stage, "--json").stdout)
     assert document["largest_waste"].startswith(f"The largest waste is {waste}: ")
@@ -171,6 +172,7 @@ def test_host_code_that_runs_on_is_stopped():
         ([PROGRAMS / "control_faults.cu", "heap_in_kernel"], "calls malloc or new in a kernel"),
     ],
 )
+@pytest.mark.slow
 def test_unusable_input_gets_one_message(arguments, words):
     result = explain(*arguments)
     assert (result.returncode, result.stdout) == (2, "")

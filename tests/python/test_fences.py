@@ -8,6 +8,8 @@ from kernels_to_check import answer_to, library_call, prepare, report
 from warpladder._commands.exercises.checking import Answer
 from warpladder._system.paths import LIBRARY, STAGES
 
+pytestmark = pytest.mark.slow
+
 HAND_OVER = ["10", "32", "34"]
 # These hand over what atomics have added up, and two atomics never race. So their order is tested
 # with the last block's exchange made plain, which is right only if all the others come before it.

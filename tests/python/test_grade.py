@@ -65,6 +65,7 @@ def graded(tmp_path_factory):
     return warpladder("grade", 3, folder, "--out", out), rows_in(out), out
 
 
+@pytest.mark.slow
 def test_every_hand_in_gets_its_own_answer(graded):
     outcome, rows, _ = graded
     assert outcome.status == 0
@@ -74,6 +75,7 @@ def test_every_hand_in_gets_its_own_answer(graded):
     assert f"{len(CLASS)}/{len(CLASS)}" in outcome.err and "your rights" in outcome.err
 
 
+@pytest.mark.slow
 def test_a_row_has_its_counts_line_and_message(graded):
     _, rows, _ = graded
     assert rows["Zoë Brand"]["file"] == "Zoë Brand/kernel.cuh"
@@ -84,6 +86,7 @@ def test_a_row_has_its_counts_line_and_message(graded):
     assert "MiB of memory" in rows["fills.cuh"]["message"]
 
 
+@pytest.mark.slow
 def test_each_learner_gets_what_check_would_print(graded):
     _, rows, out = graded
     assert len(list((out / "feedback").iterdir())) == len(rows)

@@ -13,6 +13,8 @@ from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._system.paths import ROOT
 
+pytestmark = pytest.mark.quick_for("h1|on_no_ladder|on_its_page")
+
 # The finding's kind and text on its line, or the cause of a wrong result.
 BUGS = {
     "h1": ("dropped_tail", None),

@@ -15,6 +15,8 @@ from warpladder._catalog.stages import kernel_hash
 from warpladder._system import cmake
 from warpladder._system.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 RESULTS = Path(__file__).with_name("data") / "results_v1.json"
 
 

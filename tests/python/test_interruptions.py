@@ -47,6 +47,7 @@ def test_start_leaves_no_part_of_a_kernel(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["compare", "plot"])
+@pytest.mark.slow
 def test_earlier_output_stays_whole(tmp_path, name):
     assert command(name, RESULTS, "--out", tmp_path).returncode == 0
     before = files_in(tmp_path)

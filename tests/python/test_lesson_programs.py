@@ -54,6 +54,7 @@ def test_littles_law_and_the_ridge_follow_from_the_sweep(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("handed_in", "score"), [(True, 10), (False, 0)])
+@pytest.mark.slow
 def test_the_autograder_in_the_manual_scores_a_submission(tmp_path, handed_in, score):
     toolchain()
     for name in ("submission", "results"):

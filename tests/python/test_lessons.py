@@ -32,6 +32,7 @@ def region(marker, recorded=(), path=LESSON):
     return "\n".join(text.split("\n")[2:-2]).replace("\u00a0", " ")
 
 
+@pytest.mark.slow
 def test_nothing_has_drifted(capsys):
     toolchain()
     assert lessons.lessons(check=True) == 0, capsys.readouterr().out

@@ -88,6 +88,7 @@ def sphinx():
         pytest.skip(f"the site needs {', '.join(missing)}; set WARPLADDER_TEST_EXTRAS=site")
 
 
+@pytest.mark.slow
 def test_the_site_is_whole_and_needs_no_network(sphinx, tmp_path):
     toolchain()
     assert site.site(tmp_path) == 0

@@ -16,6 +16,8 @@ from test_charts import words_in
 from warpladder._results import load
 from warpladder._system.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 # The stages and the other problems are left out, only to save compiling them.
 KEPT = [
     *("CMakeLists.txt", "cmake", "python", "stages/CMakeLists.txt", "tests/bench/host_main.cpp"),
@@ -119,7 +121,7 @@ def test_a_checkout_without_it_still_reads_its_results(results, tmp_path):
 
 
 def test_it_is_verified_with_no_gpu_and_a_fault_is_found(tree):
-    assert "2 cases right, 0 wrong" in tree.output(*WARPLADDER, "run", "--quick")
+    assert "2 right, 0 wrong" in tree.output(*WARPLADDER, "run", "--problem", "row_total")
 
     library = tree.root / "common/problems/row_total/library.cu"
     library.write_text(library.read_text().replace("row < job.rows", "row + 1 < job.rows"))

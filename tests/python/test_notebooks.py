@@ -69,6 +69,7 @@ def printed(cell):
 
 
 @pytest.mark.parametrize("name", [path.stem for path in NOTEBOOKS])
+@pytest.mark.slow
 def test_a_notebook_runs_and_says_what_it_shows(executed, name):
     for cell in executed[name]:
         if "notebook.race" in cell.source:

@@ -42,6 +42,7 @@ def test_every_exercise_can_be_called_and_raced():
 
 
 @pytest.mark.parametrize("number", ARGUMENTS)
+@pytest.mark.quick_for(r"03|61")
 def test_a_stages_own_kernel_agrees_with_the_library(number, capsys):
     race.race(race.own_kernel(number, find_stage(number).kernel), ARGUMENTS[number])
     printed = capsys.readouterr().out

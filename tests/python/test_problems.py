@@ -67,7 +67,7 @@ def test_a_stage_brings_its_library_and_a_problem_its_stages():
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [(["--problem", "none"], "no problem 'none'"), (["--problem", "sum", "--record"], "--problem")],
+    [(["--problem", "none"], "no problem 'none'"), (["--stage", "3", "--record"], "--stage")],
 )
 def test_a_choice_that_cannot_be_used_is_refused(flags, cause):
     assert_refused(warpladder("run", *flags), cause)

@@ -120,6 +120,7 @@ def page(seen, request):
     return seen[request.param]
 
 
+@pytest.mark.slow
 def test_each_step_is_drawn_beside_its_line(page):
     load, store, barrier = page["steps"][:3]
     assert (load["line"], load["action"]) == (3, "Warp 0 loads from given, in global memory")
@@ -132,6 +133,7 @@ def test_each_step_is_drawn_beside_its_line(page):
     assert (shuffle["line"], shuffle["arrows"]) == (7, 29)
 
 
+@pytest.mark.slow
 def test_it_opens_at_a_finding_and_shows_the_two_accesses_that_collide(page):
     assert [name.split()[0] for name in page["blocks"]] == ["0", "2", "4"]
     assert "shared race, line 5" in page["finding"]
@@ -145,6 +147,7 @@ def test_it_opens_at_a_finding_and_shows_the_two_accesses_that_collide(page):
     assert (write["line"], write["action"][:13], write["blamed"]) == (3, "Warp 1 stores", 0)
 
 
+@pytest.mark.slow
 def test_it_works_by_keyboard_follows_one_warp_and_plays(page):
     assert [step["step"] for step in page["steps"]] == list(range(1, 15))
     assert page["keys"] == [13, 1, 7, 1, 14]
@@ -152,12 +155,14 @@ def test_it_works_by_keyboard_follows_one_warp_and_plays(page):
     assert page["played_to"] == 3
 
 
+@pytest.mark.slow
 def test_it_fits_fetches_nothing_and_keeps_source_as_text(page):
     assert not any(step["spills"] for step in page["steps"])
     assert (page["fetched"], page["injected"]) == (0, False)
     assert PROGRAM.split("\n")[1] in page["source"]
 
 
+@pytest.mark.slow
 def test_the_page_draws_as_many_sectors_and_wavefronts_as_are_counted(tmp_path):
     """The page has its own copy of the rule for wide accesses."""
     patterns, trace = ROOT / "tests" / "hardware" / "patterns.cu", tmp_path / "trace.json"

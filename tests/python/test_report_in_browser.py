@@ -7,6 +7,8 @@ from command_line import warpladder
 from sample_results import CONTEXT, failed, run
 from warpladder._results import save
 
+pytestmark = pytest.mark.slow
+
 NAME = '<img src=x onerror="window.hit=1"> $GPU$ ' + "W" * 40
 CROWDS = (1, 2, 100)
 WIDTHS = (360, 1200)

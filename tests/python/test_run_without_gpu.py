@@ -24,7 +24,7 @@ def test_it_verifies_counts_and_redraws_the_recorded_charts(tmp_path):
     sample_results.write(tmp_path, [sample_results.timed("03_sequential_addressing", 1024)])
     outcome = warpladder("run", "--stage", 3, "--tables", "--out", tmp_path / "out")
     assert outcome.status == 0
-    for text in ("no GPU is visible", "Ran 1 stage", "0 wrong", "counts, not times"):
+    for text in ("no GPU is visible", "Ran 1 case", "0 wrong", "counts, not times"):
         assert text in outcome.out
     assert (tmp_path / "out" / "charts" / "sum_counts.png").exists()
     names = sorted(path.name for path in (tmp_path / "out").iterdir())

@@ -73,6 +73,7 @@ def test_nothing_is_found_that_only_sampling_caused():
     assert [one.coverage.withheld for one in result.launches] == [0, 1, 1]
 
 
+@pytest.mark.slow
 def test_a_block_that_waits_for_one_left_out_is_not_endless():
     result = sampled("blocks_wait_in_a_chain")
     assert (result.status, result.findings) == (0, [])
@@ -101,6 +102,7 @@ def test_the_output_says_what_was_sampled_and_why_the_programs_check_fails():
     assert "ended by a signal (Aborted). It had been given incomplete values" in text
 
 
+@pytest.mark.slow
 def test_repeats_are_counted_once_and_their_values_are_right():
     result = explained("timing_loop", "--json")
     document = json.loads(result.stdout)
@@ -112,6 +114,7 @@ def test_repeats_are_counted_once_and_their_values_are_right():
     assert "uncoalesced" in document["largest_waste"]
 
 
+@pytest.mark.slow
 def test_a_repeat_that_finds_the_same_values_gets_the_same_result():
     result = sampled("reset_between_repeats")
     assert (result.status, result.findings) == (0, [])

@@ -125,6 +125,7 @@ def test_with_no_report_a_finding_goes_to_standard_error():
 
 
 @pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.quick_for(r"forward")
 def test_every_stage_is_right_and_raises_no_finding(order):
     toolchain()
     result = stages.run_suite("verify", all_stages().values(), Settings(order, counting=False))

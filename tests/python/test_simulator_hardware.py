@@ -42,6 +42,7 @@ def outcomes():
 
 
 @pytest.mark.parametrize("stage", sorted(CASES))
+@pytest.mark.slow
 def test_a_stage_differs_from_the_hardware_only_as_is_known(outcomes, stage):
     """A stage that has changed is still compared, so that no edit can switch this off."""
     row, launches = TAKEN["rows"][CASES[stage]], outcomes[CASES[stage]].launches

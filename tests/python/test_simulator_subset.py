@@ -42,6 +42,7 @@ GROUPS = "#include <cooperative_groups.h>"
         ("int main() {\ncudaGraph_t graph;\n}\n", 2, "`cudaGraph_t`"),
     ],
 )
+@pytest.mark.slow
 def test_a_construct_outside_the_subset_is_named(tmp_path, text, line, construct):
     source = tmp_path / "outside.cu"
     source.write_text(text)
@@ -52,6 +53,7 @@ def test_a_construct_outside_the_subset_is_named(tmp_path, text, line, construct
 
 
 @pytest.mark.parametrize("name", ["main.cu", "main.cpp"])
+@pytest.mark.slow
 def test_a_call_into_an_installed_toolkit_is_named_too(tmp_path, monkeypatch, name):
     for folder in ("toolkit", "helpers"):
         (tmp_path / folder).mkdir()

@@ -18,6 +18,8 @@ from warpladder._catalog.torch_peer import Bound, TorchPeer, odd_numbers
 from warpladder._results import parse_row
 from warpladder._system.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def test_cases_follow_the_runs_timed_limits():
     limits = ["row_scan/limit/f32/5000x5000", "row_scan/limit/f32/64x64", "far/limit/f32/268435456"]

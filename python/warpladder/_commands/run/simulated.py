@@ -12,6 +12,7 @@ from warpladder._commands.run.folder import CHARTS
 from warpladder._commands.run.request import Request
 from warpladder._results import Results, load, recorded_files
 from warpladder._sim import stages as simulator
+from warpladder._sim.running import Settings
 from warpladder._system.paths import shown
 from warpladder._views import charts
 from warpladder._views.counts_table import print_counts
@@ -47,7 +48,7 @@ def _show_verdict(verification: simulator.Verification, console: Console, *, who
         print_some(faults, _MOST_FAULTS, console, "red")
     statuses = Counter(outcome.status for outcome in verification.outcomes)
     console.print(
-        f"Ran {plural(len(verification.outcomes), 'stage')} in the simulator: "
+        f"Ran {plural(len(verification.outcomes), 'case')} in the simulator: "
         f"{statuses['right']} right, {statuses['wrong']} wrong, "
         f"{statuses['skipped']} skipped, {plural(len(verification.findings), 'finding')}.",
         style="bold",
@@ -79,6 +80,12 @@ def run_in_simulator(request: Request, folder: Path, console: Console) -> int:
             charts.draw_ladders(recorded, part, folder / CHARTS, recorded=True)
         if is_preview:
             console.print(f"Its charts are in {shown(folder / CHARTS)}. Now the other problems.")
+
+    # A problem that was named and has no stages has only its library to show.
+    for named in request.selection.problems if request.selection.narrowed_by else ():
+        if not named.stages:
+            settings = Settings(counting=False)
+            outcomes += simulator.run_suite("verify", [named.library], settings).outcomes
 
     report = report_beside_recorded([], folder, counted)
     if recorded:
