@@ -73,7 +73,7 @@ def ladder_outputs(problem: str) -> Iterator[Output]:
 
     print(f"Nothing can be timed here: {why_no_gpu}.")
     if stages:
-        print("These counts are simulated. The first time, building stages takes a few minutes.")
+        print("These counts are simulated. The first time, the stages have to be built.")
     for found in simulator.count(stages) if stages else ():
         with house_style():
             chart = counts_chart(found.counts, None, problem, found.element_type, found.elements)

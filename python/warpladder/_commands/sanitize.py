@@ -43,7 +43,7 @@ def sanitize(selection: Selection, device: int, limit_s: float) -> int:
     if why_no_gpu := machine.why_no_gpu():
         raise UnusableError(
             f"the sanitizers need a GPU, and {why_no_gpu}. "
-            "`warpladder run` makes similar checks in the simulator"
+            "`warpladder explain` makes similar checks in the simulator"
         )
     gpu, sanitizer, console = machine.gpu(device), _sanitizer(), plain_console()
     console.print(f"Building for {gpu.name}.")

@@ -53,7 +53,7 @@ def _recipe(first: Path, request: Request) -> Recipe:
 def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explanation:
     found = subject.find(request.target)
     if not (BUILD / "simulator").exists():
-        print("Building the simulator, which takes a minute or two, once.", file=sys.stderr)
+        print("Building the simulator, this once.", file=sys.stderr)
     following = [*request.more_sources, *request.arguments]
     if isinstance(found, Path):
         stage = (
