@@ -33,7 +33,7 @@ def rows_of(sheet):
 
 @pytest.fixture
 def simulator(monkeypatch):
-    builder()
+    builder("sum")
     monkeypatch.setattr(machine, "why_no_gpu", lambda: "none for this test")
 
 

@@ -107,6 +107,7 @@ def test_the_site_is_whole_and_needs_no_network(sphinx, tmp_path):
         assert b'"blocks":[{' in replay and len(replay) < 2_000_000
 
 
+@pytest.mark.slow
 def test_the_site_is_not_built_over_other_files(sphinx, tmp_path):
     (tmp_path / "index.html").write_text("mine")
     with pytest.raises(UnusableError, match="holds other files"):

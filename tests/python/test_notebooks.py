@@ -83,6 +83,7 @@ def test_a_notebook_runs_and_says_what_it_shows(executed, name):
     assert "Answer: right, but short of the goal." in printed(check)
 
 
+@pytest.mark.slow
 def test_an_edited_cell_passes_and_lines_are_numbered_as_in_the_cell(executed):
     given, edited = [cell for cell in executed["1_sum"] if cell.source.startswith("%%check")]
     line = next(n for n, text in enumerate(given.source.split("\n"), 1) if "[slot] +=" in text)
@@ -97,6 +98,7 @@ def replay_in(cell):
     return html.unescape(frame)
 
 
+@pytest.mark.slow
 def test_a_cell_of_cuda_is_replayed(executed):
     checked = next(cell for cell in executed["1_sum"] if cell.source.startswith("%%check"))
     assert '"shared_store",0,' in replay_in(checked)
@@ -107,6 +109,7 @@ def test_a_cell_of_cuda_is_replayed(executed):
     assert '"kind":"shared race"' in replay_in(explained)
 
 
+@pytest.mark.slow
 def test_a_slip_in_a_magic_gets_a_message_and_no_traceback(executed):
     cell = executed["4_comparing_gpus"][-1]
     assert "there is no stage '99'" in printed(cell)
@@ -154,6 +157,7 @@ def test_on_a_gpu_they_measure(recorded, tmp_path_factory, monkeypatch, capsys):
     assert capsys.readouterr().out == "Measuring on this machine's Mock.\n" * 2
 
 
+@pytest.mark.slow
 def test_the_command_opens_copies_and_never_overwrites_them(tmp_path, monkeypatch):
     pytest.importorskip("jupyterlab", reason=NO_JUPYTER)
     started = []
