@@ -22,6 +22,7 @@ constexpr std::size_t kMostDynamicShared = cudaDeviceProp{}.sharedMemPerBlockOpt
 extern "C" {
 [[gnu::weak]] extern const char __start_warpladder_sim_shared, __stop_warpladder_sim_shared;
 [[gnu::weak]] extern const char __start_warpladder_sim_global, __stop_warpladder_sim_global;
+[[gnu::weak]] extern const char __start_warpladder_sim_managed, __stop_warpladder_sim_managed;
 [[gnu::weak]] extern const char __start_warpladder_sim_constant, __stop_warpladder_sim_constant;
 
 /// Every `extern __shared__` array is another name for this one.
@@ -34,6 +35,7 @@ namespace {
 constexpr std::size_t kMargin = std::size_t{16} << 20;
 constexpr std::size_t kRememberedFrees = 256;
 constexpr std::uintptr_t kFirstLineage = std::uintptr_t{1} << 63;
+constexpr int kLineageBits = 36;  // no allocation is larger
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
@@ -41,11 +43,16 @@ bool between(std::uintptr_t address, const char* start, const char* stop) {
   return address >= address_of(start) && address < address_of(stop);
 }
 
+bool is_managed_variable(std::uintptr_t address) {
+  return between(address, &__start_warpladder_sim_managed, &__stop_warpladder_sim_managed);
+}
+
 std::optional<Space> space_of(std::uintptr_t address) {
   if (between(address, &__start_warpladder_sim_shared, &__stop_warpladder_sim_shared)) {
     return Space::kShared;
   }
-  if (between(address, &__start_warpladder_sim_global, &__stop_warpladder_sim_global)) {
+  if (between(address, &__start_warpladder_sim_global, &__stop_warpladder_sim_global) ||
+      is_managed_variable(address)) {
     return Space::kGlobal;
   }
   if (between(address, &__start_warpladder_sim_constant, &__stop_warpladder_sim_constant)) {
@@ -82,6 +89,8 @@ bool MemoryMap::is_dynamic_shared(const Region& region) {
   return region.base == address_of(warpladder_sim_dynamic_shared);
 }
 
+bool MemoryMap::is_marked_variable(std::uintptr_t address) { return space_of(address).has_value(); }
+
 void* MemoryMap::allocate(std::size_t bytes, cudaMemoryType type) {
   const bool on_device = type == cudaMemoryTypeDevice;
   if (bytes > cudaDeviceProp{}.totalGlobalMem - allocated_bytes_) return nullptr;
@@ -96,7 +105,7 @@ void* MemoryMap::allocate(std::size_t bytes, cudaMemoryType type) {
   if (type != cudaMemoryTypeHost) allocated_bytes_ += bytes;
 
   std::set<std::uintptr_t>& vacant = vacant_[bytes];
-  region.lineage = vacant.empty() ? kFirstLineage + (++identities_ << 36)
+  region.lineage = vacant.empty() ? kFirstLineage + (++identities_ << kLineageBits)
                                   : vacant.extract(vacant.begin()).value();
   region.changed = UINT64_MAX;
   base_by_identity_[region.lineage] = region.base;
@@ -106,6 +115,20 @@ void* MemoryMap::allocate(std::size_t bytes, cudaMemoryType type) {
 const Region* MemoryMap::find_by_identity(std::uintptr_t identity) {
   const auto found = base_by_identity_.find(identity);
   return find(found == base_by_identity_.end() ? identity : found->second, 1);
+}
+
+const Region* MemoryMap::find_holding_identity(std::uintptr_t byte) {
+  return find_by_identity(byte < kFirstLineage ? byte : byte >> kLineageBits << kLineageBits);
+}
+
+MemoryMap::Stretch MemoryMap::stretch_at(std::uintptr_t address) const {
+  const auto after = regions_.upper_bound(address);
+  const std::uintptr_t next = after == regions_.end() ? UINTPTR_MAX : after->first;
+  if (after == regions_.begin()) return {0, next, nullptr};
+  const Region& region = std::prev(after)->second;
+  const std::uintptr_t end = region.base + region.bytes;
+  if (region.holds(address, 1)) return {region.base, end, &region};
+  return {region.freed ? region.base : end, next, nullptr};
 }
 
 bool MemoryMap::register_host(void* pointer, std::size_t bytes) {
@@ -168,7 +191,7 @@ void MemoryMap::hide_device_memory(bool hidden) {
 
 bool MemoryMap::release(void* pointer, bool pinned) {
   const auto found = regions_.find(address_of(pointer));
-  if (found == regions_.end() || found->second.freed) return false;
+  if (found == regions_.end() || found->second.freed || !found->second.name.empty()) return false;
   const cudaMemoryType type = found->second.type;
   if (type == cudaMemoryTypeUnregistered || (type == cudaMemoryTypeHost) != pinned) return false;
   found->second.freed = true;
@@ -195,8 +218,9 @@ void MemoryMap::learn_variable(std::uintptr_t address) {
   if (!symbol) return;
   const std::optional<Space> space = space_of(address);
   if (!space && !symbol->in_function) return;
-  regions_.try_emplace(symbol->address, Region{symbol->address, symbol->bytes,
-                                               space.value_or(Space::kGlobal), symbol->name});
+  Region variable{symbol->address, symbol->bytes, space.value_or(Space::kGlobal), symbol->name};
+  if (is_managed_variable(address)) variable.type = cudaMemoryTypeManaged;
+  regions_.try_emplace(symbol->address, variable);
 }
 
 const Region* MemoryMap::search(std::uintptr_t address, std::size_t bytes) {

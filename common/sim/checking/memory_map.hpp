@@ -24,7 +24,8 @@ struct Region {
   std::size_t bytes = 0;
   Space space = Space::kGlobal;
   std::string name;  ///< empty for an allocation
-  /// The call that made an allocation. Unregistered stands for cudaHostRegister, and for variables.
+  /// The call that made an allocation. Unregistered stands for cudaHostRegister, and for variables
+  /// that are not `__managed__`.
   cudaMemoryType type = cudaMemoryTypeUnregistered;
   bool freed = false;
   /// A bit for each byte that has been written. Null where the host could write unseen.
@@ -45,6 +46,10 @@ struct Region {
   [[nodiscard]] std::uintptr_t identity() const { return lineage != 0 ? lineage : base; }
   /// From cudaMalloc, so host code may not touch it.
   [[nodiscard]] bool device_only() const { return type == cudaMemoryTypeDevice; }
+  /// Pinned, registered or managed, so host code reads and writes it with no call that would tell.
+  [[nodiscard]] bool open_to_host() const {
+    return name.empty() ? !device_only() : type == cudaMemoryTypeManaged;
+  }
   [[nodiscard]] char* data() const {
     return reinterpret_cast<char*>(base);  // NOLINT(performance-no-int-to-ptr)
   }
@@ -95,6 +100,8 @@ class MemoryMap {
 
   void resize_dynamic_shared(std::size_t bytes);
   static bool is_dynamic_shared(const Region& region);
+  /// Declared with a memory space. A function's static variable that is not may be the host's.
+  static bool is_marked_variable(std::uintptr_t address);
 
   /// The region that holds the whole access, or null.
   const Region* find(std::uintptr_t address, std::size_t bytes) {
@@ -106,6 +113,16 @@ class MemoryMap {
 
   /// The live region with this identity, or null.
   const Region* find_by_identity(std::uintptr_t identity);
+  /// The same for any of its bytes, counted on from its identity.
+  const Region* find_holding_identity(std::uintptr_t byte);
+
+  /// A live region that is known already or, with none, the addresses between two.
+  struct Stretch {
+    std::uintptr_t begin;
+    std::uintptr_t end;
+    const Region* region;
+  };
+  [[nodiscard]] Stretch stretch_at(std::uintptr_t address) const;
 
   /// The region that a stray address most likely aimed at, or null if none is close.
   const Region* nearest(std::uintptr_t address);

@@ -5,6 +5,7 @@
 
 #include "runtime/settings.hpp"
 #include "scheduling/cluster.hpp"
+#include "waits/host_watch.hpp"
 
 namespace warpladder_sim {
 namespace {
@@ -34,6 +35,22 @@ inline bool is_free_to_read(const Thread& thread, std::uintptr_t address) {
   const LaunchRequest& request = thread.launch->request;
   return address - reinterpret_cast<std::uintptr_t>(request.closure) < request.closure_bytes ||
          is_built_in_index(address) || MemoryMap::is_read_only_data(address);
+}
+
+Way way_of(Intent intent, bool strong) {
+  if (writes(intent)) return strong ? kStrongStore : kPlainStore;
+  return strong ? kStrongLoad : kPlainLoad;
+}
+
+/// For the work of other streams, and the host, to be checked against.
+void note_touch(Launch& launch, const Access& access, const Region& region) {
+  if (region.space == Space::kShared || !settings().races) return;
+  const bool strong = access.is_volatile || is_atomic(access.intent) || access.use == Use::kGuess;
+  if (access.intent == Intent::kAtomicUpdate) {
+    launch.touches.add(region, access.address, access.bytes, kStrongLoad);
+  }
+  launch.touches.add(region, access.address, access.bytes, way_of(access.intent, strong));
+  if (access.ordering.releases) launch.touches.note_release();
 }
 
 /// Through a window, into another block of the cluster. It is checked at the variable's own
@@ -70,6 +87,7 @@ void observe(Thread& thread, const Access& access, std::size_t width) {
   if (region->space == Space::kShared) thread.block->uses_shared(*region, access.site);
   if (reads(access.intent)) thread.launch->footprint.reads(*region);
   if (writes(access.intent)) thread.launch->footprint.writes(*region);
+  note_touch(*thread.launch, access, *region);
   const bool checked = thread.checking() && region->space != Space::kConstant;
   if (checked) thread.block->checker().check(thread.rank, access, *region);
   if (!thread.observed && access.ordering.releases) thread.launch->ledger.has_gaps = true;
@@ -115,8 +133,10 @@ void await_delivery(Thread& thread, const Access& access) {
 
 /// All that an ordinary access needs in a block that is only run for its values. False for others.
 [[gnu::always_inline]] inline bool passes_quickly(const void* pointer, std::size_t bytes,
-                                                  Intent intent, const void* return_address) {
+                                                  Intent intent, const void* return_address,
+                                                  bool strong = false) {
   Thread* thread = running;
+  if (thread == nullptr) host_touches(pointer, bytes, way_of(intent, strong));
   if (thread == nullptr || thread->observed) return thread == nullptr;
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   if (thread->fiber.on_stack(address)) return true;
@@ -124,6 +144,10 @@ void await_delivery(Thread& thread, const Access& access) {
   const Region* region = memory_map().find(address, bytes);
   if (region == nullptr || region->owner != nullptr || address % bytes != 0) return false;
   thread->last_site = thread->site(return_address);
+  if (region->space != Space::kShared &&
+      (thread->launch->streams_may_overlap || !region->device_only())) {
+    thread->launch->touches.add(*region, address, bytes, way_of(intent, strong));
+  }
   if (region->space == Space::kShared) {
     thread->block->uses_shared(*region, thread->last_site);
   } else if (intent == Intent::kRead) {
@@ -138,6 +162,7 @@ void await_delivery(Thread& thread, const Access& access) {
 
 void on_scalar(const void* pointer, std::size_t bytes, std::size_t width, Intent intent,
                bool is_volatile, const void* return_address) {
+  if (running == nullptr) return host_touches(pointer, bytes, way_of(intent, is_volatile));
   Thread* thread = thread_touching(pointer);
   if (thread == nullptr) return;
   Access access = next_access(*thread, pointer, bytes, intent, return_address);
@@ -150,6 +175,7 @@ void on_scalar(const void* pointer, std::size_t bytes, std::size_t width, Intent
 /// A GPU moves a struct in the widest pieces that its type's alignment allows.
 void on_range(const void* pointer, std::size_t bytes, std::size_t alignment, Intent intent,
               const void* return_address) {
+  if (running == nullptr) return host_touches(pointer, bytes, way_of(intent, false));
   Thread* thread = bytes == 0 ? nullptr : thread_touching(pointer);
   if (thread == nullptr) return;
   const std::size_t width = std::min({alignment, bytes & -bytes, kWidestAccess});
@@ -166,9 +192,12 @@ void poll() {
 
 void begin_atomic(const void* address, std::size_t bytes, Atomic what, Ordering ordering) {
   const void* caller = __builtin_return_address(0);
+  if (running == nullptr) {
+    return host_touches(address, bytes, what == Atomic::kLoad ? kStrongLoad : kStrongStore);
+  }
   if (what == Atomic::kUpdate && !ordering.releases &&
-      passes_quickly(address, bytes, Intent::kRead, caller) &&
-      passes_quickly(address, bytes, Intent::kWrite, caller)) {
+      passes_quickly(address, bytes, Intent::kRead, caller, true) &&
+      passes_quickly(address, bytes, Intent::kWrite, caller, true)) {
     return;
   }
   Thread* thread = thread_touching(address);
@@ -187,6 +216,7 @@ void begin_atomic(const void* address, std::size_t bytes, Atomic what, Ordering 
 void fence(Ordering ordering) {
   Thread* thread = running;
   if (thread == nullptr) return;
+  if (ordering.releases && ordering.scope == Scope::kDevice) thread->launch->touches.note_release();
   if (thread->observed) return thread->block->checker().fence(thread->rank, ordering);
   thread->launch->ledger.has_gaps = true;
 }

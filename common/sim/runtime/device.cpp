@@ -1,4 +1,4 @@
-// The runtime calls for the device, streams and events.
+// The runtime calls that ask about the device.
 #include <algorithm>
 
 #include "runtime/errors.hpp"
@@ -39,8 +39,6 @@ int warpladder_sim::resident_blocks_per_multiprocessor(int block_size, std::size
                    device.maxBlocksPerMultiProcessor});
 }
 
-cudaError_t cudaDeviceSynchronize() { return wait_for_kernels(); }
-cudaError_t cudaDeviceReset() { return cudaSuccess; }
 cudaError_t cudaGetDeviceCount(int* count) { return give(count, 1); }
 cudaError_t cudaGetDevice(int* device) { return give(device, 0); }
 cudaError_t cudaSetDevice(int device) {
@@ -71,51 +69,4 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   if (device != 0) return fail(cudaErrorInvalidDevice);
   return give(value, attribute_of(simulated_device(), attribute));
-}
-
-cudaError_t cudaStreamCreate(cudaStream_t* stream) {
-  return stream == nullptr ? fail(cudaErrorInvalidValue) : give(stream, new CUstream_st);
-}
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
-  return cudaStreamCreate(stream);
-}
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned /*flags*/,
-                                         int /*priority*/) {
-  return cudaStreamCreate(stream);
-}
-cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  delete stream;
-  return cudaSuccess;
-}
-cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return wait_for_kernels(); }
-cudaError_t cudaStreamQuery(cudaStream_t /*stream*/) { return wait_for_kernels(); }
-cudaError_t cudaStreamWaitEvent(cudaStream_t /*stream*/, cudaEvent_t /*event*/,
-                                unsigned /*flags*/) {
-  return cudaSuccess;
-}
-cudaError_t cudaLaunchHostFunc(cudaStream_t /*stream*/, cudaHostFn_t function, void* data) {
-  function(data);
-  return cudaSuccess;
-}
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
-                                  unsigned /*flags*/) {
-  callback(stream, cudaSuccess, data);
-  return cudaSuccess;
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned /*flags*/) {
-  return event == nullptr ? fail(cudaErrorInvalidValue) : give(event, new CUevent_st);
-}
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return cudaEventCreate(event, flags);
-}
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  delete event;
-  return cudaSuccess;
-}
-cudaError_t cudaEventRecord(cudaEvent_t /*event*/, cudaStream_t /*stream*/) { return cudaSuccess; }
-cudaError_t cudaEventSynchronize(cudaEvent_t /*event*/) { return wait_for_kernels(); }
-cudaError_t cudaEventQuery(cudaEvent_t /*event*/) { return wait_for_kernels(); }
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t /*start*/, cudaEvent_t /*stop*/) {
-  return give(milliseconds, 0.0F);
 }

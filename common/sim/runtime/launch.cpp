@@ -10,8 +10,10 @@
 #include "runtime/launch_limits.hpp"
 #include "runtime/report.hpp"
 #include "runtime/settings.hpp"
+#include "sampling/reach.hpp"
 #include "sampling/repeats.hpp"
 #include "scheduling/thread.hpp"
+#include "waits/backlog.hpp"
 
 namespace warpladder_sim {
 namespace {
@@ -34,6 +36,16 @@ const char* name_of(const LaunchRequest& request) {
   return own.empty() || bare(own) == bare(request.name) ? request.name : own.c_str();
 }
 
+/// `touched` is null if it is not known.
+void enqueue(const LaunchRequest& request, std::shared_ptr<const Touched> touched,
+             const ByteSet& changed = {}) {
+  static const auto* const nothing = new std::shared_ptr<const Touched>(new Touched);
+  const Origin origin{Origin::Kind::kLaunch, nullptr,      false,
+                      request.name,          request.file, request.line};
+  report_missing_wait(backlog().add(streams()[request.shape.stream], origin,
+                                    touched ? std::move(touched) : *nothing, changed));
+}
+
 cudaError_t run(LaunchRequest request, Series* series, bool counting) {
   const DeviceAtWork at_work;
   const LaunchInProgress in_progress;
@@ -44,6 +56,8 @@ cudaError_t run(LaunchRequest request, Series* series, bool counting) {
       report(launch);
       return launch.stop_is_withheld ? cudaSuccess : fail(launch.status);
     }
+    launch.touches = backlog().begin(streams()[request.shape.stream]);
+    launch.streams_may_overlap = streams().may_overlap();
     {
       const CrashGuard guard;
       run_grid(launch);
@@ -55,14 +69,18 @@ cudaError_t run(LaunchRequest request, Series* series, bool counting) {
     // With no report for anyone to read, even a finding that stops nothing must fail the program.
     const bool unread = settings().report.empty() && !launch.findings.all().empty();
     fail_later(!launch.stopped() && unread ? cudaErrorLaunchFailure : launch.error());
+    // Where incomplete values have steered it, a whole run might touch other bytes.
+    const auto touched = launch.findings.withholding() ? nullptr : launch.touches.close();
     if (series == nullptr) {
       report(launch);
-      return cudaSuccess;
+    } else {
+      (counting ? launch.observed : launch.quick).turns += kOverhead.turns;
+      budget.spend(launch.observed, launch.quick);
+      launch.close_footprint();
+      counting ? series->counted(launch) : series->computed(launch);
+      series->touched = touched;
     }
-    (counting ? launch.observed : launch.quick).turns += kOverhead.turns;
-    budget.spend(launch.observed, launch.quick);
-    launch.close_footprint();
-    counting ? series->counted(launch) : series->computed(launch);
+    enqueue(request, touched, launch.touches.changed());
     return cudaSuccess;
   }
 }
@@ -82,15 +100,18 @@ cudaError_t run_launch(const LaunchRequest& request) {
   named.name = name_of(request);
   if (!settings().sampling) return run(named, nullptr, settings().counting);
 
+  if (note_reached(request) && host_is_misled()) report_misled_host();
   Series& series = series_of(request);
   const Series::Plan plan = series.plan();
   if (plan == Series::Plan::kCount) return run(named, &series, true);
   if (plan == Series::Plan::kLeaveOut) {
     fail_later(series.left_out());
-    return cudaSuccess;
+  } else {
+    const DeviceAtWork at_work;
+    if (!series.recall()) return run(named, &series, false);
   }
-  const DeviceAtWork at_work;
-  return series.recall() ? cudaSuccess : run(named, &series, false);
+  enqueue(named, series.touched);
+  return cudaSuccess;
 }
 
 }  // namespace warpladder_sim

@@ -5,6 +5,7 @@
 #include "runtime/errors.hpp"
 #include "runtime/host_guard.hpp"
 #include "runtime/report.hpp"
+#include "runtime/transfer.hpp"
 #include "sampling/footprint.hpp"
 
 using namespace warpladder_sim;
@@ -41,18 +42,10 @@ bool direction_fits(const void* to, const void* from, cudaMemcpyKind kind, const
           on_stated_side("source", from, within_device || kind == cudaMemcpyDeviceToHost, caller));
 }
 
-/// `height` rows of `width` bytes. A plain copy or fill has one row.
-struct Rows {
-  std::size_t width;
-  std::size_t height = 1;
-
-  [[nodiscard]] bool empty() const { return width == 0 || height == 0; }
-  [[nodiscard]] std::size_t span(std::size_t pitch) const { return (height - 1) * pitch + width; }
-};
-
 cudaError_t copy(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
-                 Rows rows, cudaMemcpyKind kind, const void* caller) {
+                 Rows rows, cudaMemcpyKind kind, const TransferCall& call) {
   const DeviceAtWork at_work;
+  const void* caller = call.caller;
   const cudaError_t earlier = wait_for_kernels();
   if (earlier != cudaSuccess || rows.empty()) return earlier;
   if (rows.width > to_pitch || rows.width > from_pitch) return fail(cudaErrorInvalidPitchValue);
@@ -60,6 +53,9 @@ cudaError_t copy(void* to, std::size_t to_pitch, const void* from, std::size_t f
       !in_bounds(from, rows.span(from_pitch), caller) || !direction_fits(to, from, kind, caller)) {
     return fail(cudaErrorInvalidValue);
   }
+  Transfer transfer(call, rows);
+  transfer.reads(from, from_pitch);
+  transfer.writes(to, to_pitch);
   for (std::size_t row = 0; row < rows.height; ++row) {
     char* target = static_cast<char*>(to) + row * to_pitch;
     const char* source = static_cast<const char*>(from) + row * from_pitch;
@@ -67,11 +63,13 @@ cudaError_t copy(void* to, std::size_t to_pitch, const void* from, std::size_t f
     memory_map().mark_written(target, rows.width, source);
   }
   note_copy(to, from, rows.span(to_pitch));
+  transfer.finish_copy(to, from, kind);
   return cudaSuccess;
 }
 
-cudaError_t fill(void* to, std::size_t pitch, int byte, Rows rows, const void* caller) {
+cudaError_t fill(void* to, std::size_t pitch, int byte, Rows rows, const TransferCall& call) {
   const DeviceAtWork at_work;
+  const void* caller = call.caller;
   if (rows.empty()) return cudaSuccess;
   if (rows.width > pitch || !in_bounds(to, rows.span(pitch), caller)) {
     return fail(cudaErrorInvalidValue);
@@ -82,49 +80,53 @@ cudaError_t fill(void* to, std::size_t pitch, int byte, Rows rows, const void* c
     return fail(cudaErrorInvalidValue);
   }
   note_copy(to, nullptr, rows.span(pitch));
+  Transfer transfer(call, rows);
+  transfer.writes(to, pitch);
   for (std::size_t row = 0; row < rows.height; ++row) {
     std::memset(static_cast<char*>(to) + row * pitch, byte, rows.width);
     memory_map().mark_written(static_cast<char*>(to) + row * pitch, rows.width);
   }
+  transfer.finish_fill(to);
   return cudaSuccess;
 }
 
 }  // namespace
 
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
-  return copy(to, bytes, from, bytes, {bytes}, kind, __builtin_return_address(0));
+  return copy(to, bytes, from, bytes, {bytes}, kind, {__builtin_return_address(0)});
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t /*stream*/) {
-  return copy(to, bytes, from, bytes, {bytes}, kind, __builtin_return_address(0));
+                            cudaStream_t stream) {
+  return copy(to, bytes, from, bytes, {bytes}, kind, {__builtin_return_address(0), stream});
 }
 
 cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                          std::size_t width, std::size_t height, cudaMemcpyKind kind) {
-  return copy(to, to_pitch, from, from_pitch, {width, height}, kind, __builtin_return_address(0));
+  return copy(to, to_pitch, from, from_pitch, {width, height}, kind, {__builtin_return_address(0)});
 }
 
 cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
                               std::size_t from_pitch, std::size_t width, std::size_t height,
-                              cudaMemcpyKind kind, cudaStream_t /*stream*/) {
-  return copy(to, to_pitch, from, from_pitch, {width, height}, kind, __builtin_return_address(0));
+                              cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy(to, to_pitch, from, from_pitch, {width, height}, kind,
+              {__builtin_return_address(0), stream});
 }
 
 cudaError_t cudaMemset2D(void* to, std::size_t pitch, int byte, std::size_t width,
                          std::size_t height) {
-  return fill(to, pitch, byte, {width, height}, __builtin_return_address(0));
+  return fill(to, pitch, byte, {width, height}, {__builtin_return_address(0)});
 }
 
 cudaError_t cudaMemset2DAsync(void* to, std::size_t pitch, int byte, std::size_t width,
-                              std::size_t height, cudaStream_t /*stream*/) {
-  return fill(to, pitch, byte, {width, height}, __builtin_return_address(0));
+                              std::size_t height, cudaStream_t stream) {
+  return fill(to, pitch, byte, {width, height}, {__builtin_return_address(0), stream});
 }
 
 cudaError_t cudaMemset(void* to, int byte, std::size_t bytes) {
-  return fill(to, bytes, byte, {bytes}, __builtin_return_address(0));
+  return fill(to, bytes, byte, {bytes}, {__builtin_return_address(0)});
 }
 
-cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t bytes, cudaStream_t /*stream*/) {
-  return fill(to, bytes, byte, {bytes}, __builtin_return_address(0));
+cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t bytes, cudaStream_t stream) {
+  return fill(to, bytes, byte, {bytes}, {__builtin_return_address(0), stream});
 }

@@ -5,10 +5,13 @@
 #include <cstdlib>
 #include <fstream>
 #include <map>
+#include <set>
 #include <utility>
 
+#include "runtime/errors.hpp"
 #include "runtime/report_json.hpp"
 #include "runtime/settings.hpp"
+#include "sampling/reach.hpp"
 
 namespace warpladder_sim {
 namespace {
@@ -163,7 +166,19 @@ void report_on_host(const Finding& finding) {
   write({{"findings", Json::array({describe(finding)})}});
 }
 
-void report_misled_host() { write({{"host_is_misled", true}}); }
+void report_missing_wait(const std::optional<Finding>& finding) {
+  static auto* const reported = new std::set<Location>;
+  if (!finding) return;
+  // With no report for anyone to read, it must fail the program.
+  if (settings().report.empty()) fail_later(finding->fault->status);
+  if (reported->insert(finding->location).second) report_on_host(*finding);
+}
+
+void report_misled_host() {
+  Json unreached = Json::array();
+  for (const Location& place : unreached_launches()) unreached.push_back(describe(place));
+  write({{"host_is_misled", true}, {"unreached", unreached}});
+}
 
 void report_progress(const Launch& launch, std::uint64_t blocks_done) {
   if (settings().progress.empty()) return;

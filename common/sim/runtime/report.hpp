@@ -21,7 +21,10 @@ void flush_report();
 
 /// For a finding in a runtime call.
 void report_on_host(const Finding& finding);
-/// From here on, the host code may be working with incomplete values.
+/// The same for a missing wait, if there is one. A loop's is reported once.
+void report_missing_wait(const std::optional<Finding>& finding);
+/// From here on, the host code may be working with incomplete values. It lists the launches that
+/// have not been reached, so call it again when one is.
 void report_misled_host();
 
 /// Keeps the progress file up to date, if there is one.

@@ -78,7 +78,7 @@ bool Footprint::reads_incomplete() const {
 bool Footprint::is_settled() const {
   return !updates_ && std::all_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
     const Region* region = memory_map().find_by_identity(entry.identity);
-    return region != nullptr && region->changed <= launch_ && !is_open_to_host(*region);
+    return region != nullptr && region->changed <= launch_ && !region->open_to_host();
   });
 }
 
@@ -92,11 +92,11 @@ void note_copy(const void* to, const void* from, std::size_t bytes) {
   const Region* source = from == nullptr ? nullptr : region_at(source_address);
 
   bool complete = source == nullptr || !source->incomplete;
-  if (from != nullptr && complete && (source == nullptr || is_open_to_host(*source))) {
+  if (from != nullptr && complete && (source == nullptr || source->open_to_host())) {
     if (!misled) complete_sources().emplace(source_address, bytes);
     complete = complete_sources().count({source_address, bytes}) != 0;
   }
-  if (!complete && (target == nullptr || is_open_to_host(*target))) {
+  if (!complete && (target == nullptr || target->open_to_host())) {
     mislead_host();
     auto& sources = complete_sources();
     sources.erase(sources.lower_bound({target_address, 0}),

@@ -50,11 +50,6 @@ class Footprint {
   bool updates_ = false;  ///< it both reads and writes one region
 };
 
-/// The host writes it with no call that would tell.
-inline bool is_open_to_host(const Region& region) {
-  return region.name.empty() && !region.device_only();
-}
-
 void note_change(const Region& region);
 /// For a copy by the runtime; or for a fill, which has no `from`.
 void note_copy(const void* to, const void* from, std::size_t bytes);

@@ -23,7 +23,7 @@ std::optional<Memo> Memo::begin(const Footprint& expected) {
     if (region == nullptr) return std::nullopt;
     const Footprint::Entry opposite{identity, !written};
     const bool updated = std::count(memo.expected_.begin(), memo.expected_.end(), opposite) != 0;
-    if (region->bytes > kLargestKept && (updated || is_open_to_host(*region))) return std::nullopt;
+    if (region->bytes > kLargestKept && (updated || region->open_to_host())) return std::nullopt;
     Entry& entry = memo.entries_.emplace_back(Entry{identity, written});
     if (region->bytes <= kLargestKept) entry.before = contents(*region);
   }

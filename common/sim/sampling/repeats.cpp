@@ -60,6 +60,7 @@ void Series::computed(const Launch& launch) {
 cudaError_t Series::left_out() {
   skipped_ = footprint_ && !footprint_->is_settled();
   if (footprint_ && skipped_) footprint_->mark_writes_incomplete();
+  if (skipped_) touched = nullptr;
   report_repeat(record_, skipped_ ? Repeat::kValuesMissing : Repeat::kUncounted, nullptr);
   return status_;
 }

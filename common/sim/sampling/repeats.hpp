@@ -29,6 +29,9 @@ class Series {
   /// Gives the error that the launch would have had.
   cudaError_t left_out();
 
+  /// By the last one that was run, for as long as a repeat is sure to touch the same. Else null.
+  std::shared_ptr<const Touched> touched;
+
  private:
   std::uint64_t record_ = 0;  ///< of the last one that was reported in full
   std::map<Location, Tallies> lines_;

@@ -8,12 +8,12 @@
 namespace warpladder_sim {
 namespace {
 
-struct Span {
+struct Slice {
   std::uint64_t first;
   std::uint64_t length;
 };
 
-std::vector<Span> spans_of(std::uint64_t side) {
+std::vector<Slice> slices_of(std::uint64_t side) {
   if (side == 1) return {{0, 1}};
   if (side == 2) return {{0, 1}, {1, 1}};
   return {{0, 1}, {1, side - 2}, {side - 1, 1}};
@@ -26,9 +26,9 @@ constexpr std::array kStrides{0.6180339887498949, 0.4142135623730951, 0.73205080
 
 Sample::Sample(dim3 grid, const std::vector<std::uint64_t>& counted)
     : grid_(grid), counted_before_(counted.size()), taken_(counted.begin(), counted.end()) {
-  for (const Span z : spans_of(grid.z)) {
-    for (const Span y : spans_of(grid.y)) {
-      for (const Span x : spans_of(grid.x)) {
+  for (const Slice z : slices_of(grid.z)) {
+    for (const Slice y : slices_of(grid.y)) {
+      for (const Slice x : slices_of(grid.x)) {
         Part& part = parts_.emplace_back();
         part.first = {x.first, y.first, z.first};
         part.sides = {x.length, y.length, z.length};

@@ -12,6 +12,7 @@
 #include "flow/flow.hpp"
 #include "sampling/budget.hpp"
 #include "sampling/footprint.hpp"
+#include "waits/touches.hpp"
 
 namespace warpladder_sim {
 
@@ -50,6 +51,9 @@ struct Launch {
   LaunchFlow flow = {};
   Traces traces = {};
   Footprint footprint = {};
+  Touches touches = Touches();
+  /// So even the blocks outside a sample say which bytes of device memory they touch.
+  bool streams_may_overlap = false;
   Coverage coverage = {};
   Effort observed = {};
   Effort quick = {};

@@ -13,9 +13,9 @@ from functools import partial
 from pathlib import Path
 
 from warpladder._sim import objects, prelude, subset
-from warpladder._sim.hooks.instrument import instrument
+from warpladder._sim.hooks.instrument import instrument, instrument_host_file
 from warpladder._sim.tokens import tokenize, with_plain_paths
-from warpladder._sim.translate import translate
+from warpladder._sim.translate import launch_list, translate
 from warpladder._system.errors import UnusableError
 from warpladder._system.machine import compiler_environment
 from warpladder._system.paths import BUILD
@@ -85,6 +85,8 @@ class Options:
     prelude: bool = False
     """The usual standard headers are included first, and parsed only once."""
     optimise: bool = False
+    watch_host: bool = True
+    """Host code is checked for missing waits."""
     temporary: bool = False
     """The source's folder is new each time, and no finding will name it."""
 
@@ -92,7 +94,7 @@ class Options:
 def _compile(clang: Clang, source: Path, expanded: str, output: Path, options: Options) -> None:
     tokens = tokenize(with_plain_paths(expanded))
     subset.refuse_assembly(tokens)
-    text = translate(tokens)
+    text = translate(tokens) + (launch_list(tokens) if options.optimise else "")
     parsed: list[str] = []
     if options.prelude:
         folder = _PRELUDES / clang.identity  # only that Clang can read it
@@ -103,7 +105,13 @@ def _compile(clang: Clang, source: Path, expanded: str, output: Path, options: O
         raise _refusal(source, headers, subset.missing_names(tokens, module.stderr), module.stderr)
 
     flow, optimise = options.work_and_depth, options.optimise
-    hooked = instrument(module.stdout, clang.version, work_and_depth=flow, optimise=optimise)
+    hooked = instrument(
+        module.stdout,
+        clang.version,
+        work_and_depth=flow,
+        optimise=optimise,
+        watch_host=options.watch_host,
+    )
     arguments = [*_TO_OBJECT, *(_OPTIMISE if optimise else ()), "-", "-o", str(output)]
     if (result := clang.run(arguments, hooked)).returncode != 0:
         raise _refusal(source, {}, [], result.stderr)
@@ -139,15 +147,25 @@ def compile_object(
             raise error from None
 
 
-def compile_for_host(clang: Clang, source: Path, output: Path, flags: Sequence[str]) -> None:
+def compile_for_host(
+    clang: Clang, source: Path, output: Path, flags: Sequence[str], *, watch: bool
+) -> None:
     """A C or C++ file of a program, which nvcc too would hand to the host's compiler."""
     language = ["-x", "c"] if source.suffix == ".c" else ["-x", "c++", *_LANGUAGE]
     headers = ["-isystem", str(subset.SIMULATOR_HEADERS), *flags, str(source.absolute())]
-    plain = ["-O2", "-fno-sanitize=thread", "-fno-optimize-sibling-calls", "-fno-caret-diagnostics"]
+    plain = ["-O2", "-fno-optimize-sibling-calls", "-fno-caret-diagnostics"]
     debug = ["-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=/"]
     expanded = clang.run([*language, "-E", *headers]).stdout
     subset.refuse_installed_headers(expanded)
-    result = clang.run([*language, *plain, *debug, *headers, "-c", "-o", str(output)])
+    if watch:
+        to_ir = ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-"]
+        result = clang.run([*language, *plain, *debug, *headers, *to_ir])
+        if result.returncode == 0:
+            hooked = instrument_host_file(result.stdout, clang.version)
+            result = clang.run([*_TO_OBJECT, *_OPTIMISE, "-", "-o", str(output)], hooked)
+    else:
+        to_object = ["-fno-sanitize=thread", "-c", "-o", str(output)]
+        result = clang.run([*language, *plain, *debug, *headers, *to_object])
     if result.returncode == 0:
         return
     named = subset.missing_names(tokenize(with_plain_paths(expanded)), result.stderr)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from warpladder._sim import subset
 from warpladder._sim.compiler import ARCHITECTURE, Clang, Options, compile_for_host, compile_object
+from warpladder._sim.host_sharing import shares_with_host
 from warpladder._system import cmake, machine
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import LIBRARY
@@ -29,11 +30,13 @@ class Recipe:
     """Each is NAME or NAME=VALUE."""
     libraries: Sequence[str] = ()
 
-    def flags(self) -> list[str]:
+    def own_includes(self) -> list[Path]:
         # A Makefile often names the toolkit's own folder, which would hide the simulator's headers.
-        folders = [one for one in self.includes if not (one / "cuda_runtime.h").is_file()]
+        return [one for one in self.includes if not (one / "cuda_runtime.h").is_file()]
+
+    def flags(self) -> list[str]:
         return [
-            *(f"-I{folder.absolute()}" for folder in (*folders, LIBRARY)),
+            *(f"-I{folder.absolute()}" for folder in (*self.own_includes(), LIBRARY)),
             *(f"-D{define}" for define in self.defines),
         ]
 
@@ -54,7 +57,9 @@ class Toolchain:
     linker: str
     link_arguments: Sequence[str]
 
-    def _compile(self, source: Path, flags: Sequence[str], output: Path, *, alone: bool) -> int:
+    def _compile(
+        self, source: Path, flags: Sequence[str], output: Path, *, alone: bool, watch: bool
+    ) -> int:
         is_cuda = source.suffix.lower() in (".cu", ".cuh") or _DEVICE_CODE.search(
             source.read_bytes()
         )
@@ -64,8 +69,9 @@ class Toolchain:
         while True:
             try:
                 if is_cuda or (alone and source.suffix != ".c"):
-                    return compile_object(self.clang, source, output, flags, Options(optimise=True))
-                compile_for_host(self.clang, source, output, flags)
+                    options = Options(optimise=True, watch_host=watch)
+                    return compile_object(self.clang, source, output, flags, options)
+                compile_for_host(self.clang, source, output, flags, watch=watch)
                 return ARCHITECTURE
             except subset.ToolkitHeaderError as error:
                 if absent.keys() & error.places.keys():
@@ -100,9 +106,12 @@ class Toolchain:
         """The program goes into `folder`. It may include the library's headers."""
         program, sources = folder.absolute() / "program", recipe.sources
         objects = [program.with_name(f"part{number}.o") for number in range(len(sources))]
+        watch = shares_with_host(sources, recipe.own_includes(), recipe.defines)
 
         def compile_one(source: Path, output: Path) -> int:
-            return self._compile(source, recipe.flags(), output, alone=len(sources) == 1)
+            return self._compile(
+                source, recipe.flags(), output, alone=len(sources) == 1, watch=watch
+            )
 
         with ThreadPoolExecutor(machine.cores()) as pool:
             architectures = list(pool.map(compile_one, sources, objects))

@@ -165,6 +165,8 @@ class Report:
     """In the order that they happened. A launch's findings follow it."""
     host_was_misled: bool = False
     """Incomplete values reached the host code."""
+    unreached: Sequence[Place] = ()
+    """If they did, the launches in the source that were never made."""
 
 
 def read_report(path: Path) -> Report:
@@ -194,4 +196,6 @@ def read_report(path: Path) -> Report:
         elif "repeat" in record and record["repeat"] not in folded:
             events.append(replace(launches[record["repeat"]], traces=()))
         events += map(_finding, record.get("findings", ()))
-    return Report(events, any("host_is_misled" in record for record in records))
+    misled = [record for record in records if "host_is_misled" in record]
+    unreached = sorted(map(_place, misled[-1]["unreached"])) if misled else []
+    return Report(events, bool(misled), unreached)

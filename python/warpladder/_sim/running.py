@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from warpladder._sim.report import Finding, Launch, read_report
+from warpladder._sim.report import Finding, Launch, Place, read_report
 from warpladder._system.processes import in_foreground, limit, resident_bytes
 
 _PREFIX = "WARPLADDER_SIM_"
@@ -73,6 +73,7 @@ class Run:
     stopped_because: str = ""
     """Empty if the program ended by itself."""
     host_was_misled: bool = False
+    unreached: Sequence[Place] = ()
 
     @property
     def launches(self) -> list[Launch]:
@@ -132,4 +133,6 @@ def run(
             process.terminate()  # the simulator answers by reporting the line that it is on
             ends_within(process, _SECONDS_TO_WIND_UP)
         read = read_report(report)
-        return Run(read.events, process.returncode, stopped_because, read.host_was_misled)
+        return Run(
+            read.events, process.returncode, stopped_because, read.host_was_misled, read.unreached
+        )

@@ -10,7 +10,7 @@ from warpladder._system.errors import UnusableError
 _SPACES = {
     "__shared__": "shared",
     "__device__": "global",
-    "__managed__": "global",
+    "__managed__": "managed",
     "__constant__": "constant",
 }
 _LAUNCH_CALLS = {"cudaLaunchKernelEx": 1, "cudaLaunchKernel": 0, "cudaLaunchCooperativeKernel": 0}
@@ -24,11 +24,11 @@ def translate(tokens: list[Token]) -> str:
     texts = [token.text for token in tokens]
     _rewrite_casts(tokens, texts)
     for index, token in enumerate(tokens):
-        if token.text.startswith("<<") and tokens[index - 1].text != "operator":  # or `<< <`
+        if _opens_launch(tokens, index):
             _rewrite_launch(tokens, texts, index)
         elif token.text in _SPACES:
             _rewrite_space(tokens, texts, index)
-        elif token.text in _LAUNCH_CALLS and tokens[index + 1].text == "(":
+        elif _is_launch_call(tokens, index):
             _rewrite_launch_call(tokens, texts, index)
         elif token.text == "__cluster_dims__":
             _rewrite_cluster_size(tokens, texts, index)
@@ -37,6 +37,25 @@ def translate(tokens: list[Token]) -> str:
     # A header that is found through CPATH counts as the system's, and may hold device functions.
     gaps = (token.gap.replace("__device__ ", "") for token in tokens)
     return "".join(gap + text for gap, text in zip(gaps, texts, strict=True))
+
+
+def launch_list(tokens: list[Token]) -> str:
+    """Code for the end of the file, by which the simulator knows the launches it never sees."""
+    return "".join(
+        f"\nstatic const bool warpladder_sim_launch_{index} = "
+        f'::warpladder_sim::declare_launch("{token.file}", {token.line});'
+        for index, token in enumerate(tokens)
+        if _opens_launch(tokens, index) or _is_launch_call(tokens, index)
+    )
+
+
+def _opens_launch(tokens: list[Token], index: int) -> bool:
+    """With `<<<`, or `<< <`."""
+    return tokens[index].text.startswith("<<") and tokens[index - 1].text != "operator"
+
+
+def _is_launch_call(tokens: list[Token], index: int) -> bool:
+    return tokens[index].text in _LAUNCH_CALLS and tokens[index + 1].text == "("
 
 
 def _as_written(tokens: list[Token]) -> str:

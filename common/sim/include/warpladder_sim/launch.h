@@ -13,13 +13,14 @@ struct Shape {
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes;
+  cudaStream_t stream = nullptr;
   dim3 cluster = {};  ///< in blocks
   bool cooperative = false;
 };
 
 inline Shape shape(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
-                   cudaStream_t /*stream*/ = nullptr) {
-  return {grid, block, shared_bytes};
+                   cudaStream_t stream = nullptr) {
+  return {grid, block, shared_bytes, stream};
 }
 
 struct Argument {
@@ -41,6 +42,9 @@ struct LaunchRequest {
   void* closure = nullptr;
   std::size_t closure_bytes = 0;
 };
+
+/// The translator calls this for each launch in a program's source, as the program starts.
+bool declare_launch(const char* file, int line);
 
 /// Gives the error, if a GPU would refuse the launch.
 cudaError_t run_launch(const LaunchRequest& request);

@@ -45,7 +45,7 @@ struct LaunchCall {
   template <typename... Parameters, typename... Arguments>
   cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                  Arguments&&... arguments) const {
-    Shape shape{config->gridDim, config->blockDim, config->dynamicSmemBytes};
+    Shape shape{config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream};
     for (unsigned index = 0; index < config->numAttrs; ++index) {
       const auto& [id, value] = config->attrs[index];
       if (id == cudaLaunchAttributeCooperative) shape.cooperative = value.cooperative != 0;
@@ -58,16 +58,16 @@ struct LaunchCall {
   template <typename... Parameters>
   cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block,
                                void** arguments = nullptr, std::size_t shared_bytes = 0,
-                               cudaStream_t /*stream*/ = nullptr) const {
-    return unpack({grid, block, shared_bytes}, kernel, arguments,
+                               cudaStream_t stream = nullptr) const {
+    return unpack({grid, block, shared_bytes, stream}, kernel, arguments,
                   std::index_sequence_for<Parameters...>{});
   }
 
   template <typename... Parameters>
   cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block,
                                           void** arguments = nullptr, std::size_t shared_bytes = 0,
-                                          cudaStream_t /*stream*/ = nullptr) const {
-    return unpack({grid, block, shared_bytes, {}, true}, kernel, arguments,
+                                          cudaStream_t stream = nullptr) const {
+    return unpack({grid, block, shared_bytes, stream, {}, true}, kernel, arguments,
                   std::index_sequence_for<Parameters...>{});
   }
 

@@ -1,4 +1,5 @@
 // The common runtime calls. Work runs at once and in the order of the calls, whatever its stream.
+// The order that a GPU would promise is followed beside that, to find missing waits.
 #pragma once
 
 #include <cstddef>
@@ -73,7 +74,13 @@ cudaError_t cudaMemset(void* to, int byte, std::size_t bytes);
 cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t bytes, cudaStream_t stream = nullptr);
 
 namespace warpladder_sim {
+bool make_default_stream_per_thread();
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+inline const bool default_stream_is_per_thread = make_default_stream_per_thread();
+#endif
+
 cudaError_t allocate(void** pointer, std::size_t bytes, cudaMemoryType type);
+cudaError_t allocate_in_stream(void** pointer, std::size_t bytes, cudaStream_t stream);
 
 template <typename T>
 cudaError_t allocate(T** pointer, std::size_t bytes, cudaMemoryType type) {
@@ -101,8 +108,12 @@ cudaError_t cudaHostAlloc(T** pointer, std::size_t bytes, unsigned /*flags*/) {
   return cudaMallocHost(pointer, bytes);
 }
 template <typename T>
-cudaError_t cudaMallocAsync(T** pointer, std::size_t bytes, cudaStream_t /*stream*/) {
-  return cudaMalloc(pointer, bytes);
+[[gnu::always_inline]] inline cudaError_t cudaMallocAsync(T** pointer, std::size_t bytes,
+                                                          cudaStream_t stream) {
+  void* memory = nullptr;
+  const cudaError_t status = warpladder_sim::allocate_in_stream(&memory, bytes, stream);
+  *pointer = static_cast<T*>(memory);
+  return status;
 }
 template <typename T>
 cudaError_t cudaMallocPitch(T** pointer, std::size_t* pitch, std::size_t width, std::size_t rows) {
@@ -133,8 +144,10 @@ template <typename T>
 template <typename T>
 [[gnu::always_inline]] inline cudaError_t cudaMemcpyToSymbolAsync(
     const T& symbol, const void* from, std::size_t bytes, std::size_t offset = 0,
-    cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t /*stream*/ = nullptr) {
-  return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
+    cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = nullptr) {
+  void* address = nullptr;
+  cudaGetSymbolAddress(&address, symbol);
+  return cudaMemcpyAsync(static_cast<char*>(address) + offset, from, bytes, kind, stream);
 }
 template <typename T>
 [[gnu::always_inline]] inline cudaError_t cudaMemcpyFromSymbol(
@@ -147,6 +160,8 @@ template <typename T>
 template <typename T>
 [[gnu::always_inline]] inline cudaError_t cudaMemcpyFromSymbolAsync(
     void* to, const T& symbol, std::size_t bytes, std::size_t offset = 0,
-    cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t /*stream*/ = nullptr) {
-  return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
+    cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = nullptr) {
+  void* address = nullptr;
+  cudaGetSymbolAddress(&address, symbol);
+  return cudaMemcpyAsync(to, static_cast<char*>(address) + offset, bytes, kind, stream);
 }

@@ -197,13 +197,13 @@ struct cudaDeviceProp {
   int memoryBusWidth = 0;
 };
 
-struct CUstream_st {};
-struct CUevent_st {};
+struct CUstream_st;
+struct CUevent_st;
 using cudaStream_t = CUstream_st*;
 using cudaEvent_t = CUevent_st*;
 
-inline constexpr CUstream_st* cudaStreamLegacy = nullptr;
-inline constexpr CUstream_st* cudaStreamPerThread = nullptr;
+#define cudaStreamLegacy (reinterpret_cast<cudaStream_t>(1))
+#define cudaStreamPerThread (reinterpret_cast<cudaStream_t>(2))
 inline constexpr unsigned cudaStreamDefault = 0;
 inline constexpr unsigned cudaStreamNonBlocking = 1;
 inline constexpr unsigned cudaEventDefault = 0;

@@ -127,4 +127,4 @@ def explain(
         view.show(explanation, Console(highlight=False))
     if html:
         print(f"Open {shown(html.absolute())} in a browser for the replay.", file=output)
-    return int(explanation.failed)
+    return explanation.exit_status

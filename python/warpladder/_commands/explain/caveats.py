@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from warpladder._sim.report import Launch
-from warpladder._system.paths import shown
+from warpladder._sim.report import Launch, Place
+from warpladder._system.paths import LIBRARY, shown
 from warpladder._views.wording import plural
 
 _MOST_NAMED = 4
@@ -17,11 +17,33 @@ def older_gpu(source: Path) -> str:
     )
 
 
-def failed_on_incomplete_values(ending: str) -> str:
-    return (
-        f"{ending} It had been given incomplete values, so that is no sign of a bug. Any launch "
-        "after that point was not reached."
+def _lines(places: Sequence[Place]) -> str:
+    first = f"{shown(places[0].file)}:{places[0].line}"
+    if len(places) == 1:
+        return f"the launch at {first}"
+    return f"{len(places)} of its launches, the first at {first}"
+
+
+def cut_short(ending: str | None, unreached: Sequence[Place]) -> str | None:
+    """For a program whose host code was given incomplete values. `ending` is how it failed.
+
+    One that succeeds, and has reached every launch in its source, shows no sign of being cut short.
+    """
+    # A program uses few of the library's launches, whatever its values.
+    own = [place for place in unreached if not place.file.is_relative_to(LIBRARY)]
+    if not (ending or own):
+        return None
+    start = (
+        f"{ending} Sampling had given it incomplete values, so that is no sign of a bug."
+        if ending
+        else "Sampling gave the program incomplete values, so it may have ended early."
     )
+    missed = (
+        f"It never reached {_lines(own)}."
+        if own
+        else "It reached each launch in its source, but might have gone on to make some again."
+    )
+    return f"{start} {missed} Shrink the input, or use --full."
 
 
 def _named(launches: Sequence[Launch], test: Callable[[Launch], object]) -> str:
@@ -47,7 +69,8 @@ def of_launches(launches: Sequence[Launch]) -> Iterator[str]:
     if names := _named(launches, lambda one: one.coverage.incomplete):
         yield (
             f"Blocks or repeats of {names} were left out, so the values after that are "
-            "incomplete, and the program's own check of its results may fail."
+            "incomplete, and the program's own check of its results may fail. If that ends a "
+            "loop early, the rest of the loop is not checked."
         )
     if names := _named(launches, lambda one: one.coverage.steered):
         withheld = sum(launch.coverage.withheld for launch in launches)

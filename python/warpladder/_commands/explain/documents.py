@@ -70,6 +70,7 @@ def summary(explanation: Explanation) -> Json:
         "kernels": [_kernel(launch) for launch in launches],
         "findings": [finding_document(finding) for finding in explanation.findings],
         "failure": explanation.failure,
+        "cut_short": explanation.cut_short,
         "notes": explanation.notes,
         "totals": _totals(launches),
         "largest_waste": largest_waste(launches, explanation.source) if launches else None,

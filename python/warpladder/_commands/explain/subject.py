@@ -37,10 +37,16 @@ class Explanation:
     base: Base | None = None
     notes: Sequence[str] = ()
     """What the reader must know about how much was run."""
+    cut_short: str | None = None
+    """Why the program cannot be said to have been checked to its end."""
 
     @property
     def failed(self) -> bool:
         return bool(self.findings or self.failure)
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.failed else 2 if self.cut_short else 0
 
 
 def source_file(name: str) -> Path:
@@ -109,8 +115,19 @@ def run_program(
         result = run([built.program, *arguments], settings, output)
     failure = _ending(result)
     notes = [*map(caveats.older_gpu, built.for_older_gpu), *caveats.of_launches(result.launches)]
-    if failure and result.host_was_misled and not (result.stopped_because or result.findings):
-        notes.append(caveats.failed_on_incomplete_values(failure))
-        failure = None
+    cut_short = None
+    # A launch that a bug stops misleads the host too, but then its finding says so.
+    sampling_is_why = not result.findings or any(one.coverage.incomplete for one in result.launches)
+    if result.host_was_misled and sampling_is_why and not result.stopped_because:
+        cut_short = caveats.cut_short(None if result.findings else failure, result.unreached)
+        failure = failure if result.findings else None
     title, findings = " ".join(map(shown, recipe.sources)), distinct(result.findings)
-    return Explanation(title, recipe.sources[0], result.launches, findings, failure, notes=notes)
+    return Explanation(
+        title,
+        recipe.sources[0],
+        result.launches,
+        findings,
+        failure,
+        notes=notes,
+        cut_short=cut_short,
+    )

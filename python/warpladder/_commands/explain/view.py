@@ -150,7 +150,10 @@ def show(explanation: Explanation, console: Console) -> None:
     console.print()
     if explanation.failure:
         console.print(Text(explanation.failure, "bold red"))
+    if explanation.cut_short:
+        text = f"Not checked to its end. {explanation.cut_short}"
+        console.print(Text(printable(text), "bold yellow"))
     if explanation.findings:
         console.print(f"{plural(len(explanation.findings), 'finding')}.")
     elif not explanation.failure:
-        console.print("No findings.")
+        console.print("No findings that far." if explanation.cut_short else "No findings.")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 
-from warpladder._sim.hooks import control, flow, numbers, uses
+from warpladder._sim.hooks import control, flow, host, numbers, uses
 from warpladder._sim.hooks.ir import NAME, Function
 from warpladder._sim.hooks.optimising import Optimiser, Role
 
@@ -24,9 +24,17 @@ _VARIABLE_SPACING = 65536
 
 
 def instrument(
-    module: str, clang_version: int, *, work_and_depth: bool, optimise: bool = False
+    module: str,
+    clang_version: int,
+    *,
+    work_and_depth: bool,
+    optimise: bool = False,
+    watch_host: bool = True,
 ) -> str:
-    """With `optimise`, the result is for Clang at -O2; see optimising.py."""
+    """With `optimise`, the result is for Clang at -O2; see optimising.py.
+
+    Optimised host code has no hooks at all, unless it is to be watched.
+    """
     pointer = "ptr" if clang_version >= 15 else "i8*"
     watched = set(re.findall(r"^attributes (#\d+) = .*\bsanitize_thread\b", module, re.MULTILINE))
     functions = {_GLOBAL.findall(text)[0]: text for text in _FUNCTION.findall(module)}
@@ -67,10 +75,13 @@ def instrument(
         header, *body = function[0].split("\n")
         header, name = _make_private(header), _GLOBAL.findall(header)[0]
         counted = with_hooks(name, header, body)
+        if watch_host and name not in on_device:
+            counted = host.watch(counted)
         if optimiser is None:
             return "\n".join([header, *counted])
         if name not in on_device:
-            return "\n".join([optimiser.in_role(header, Role.HOST), *counted])
+            role = Role.WATCHED_HOST if watch_host else Role.HOST
+            return "\n".join([optimiser.in_role(header, role), *counted])
         if name in hooked:
             body = numbers.saturating(control.watch_loops_and_calls(body, pointer))
         quick = optimiser.quick_copy(header, body)
@@ -82,7 +93,21 @@ def instrument(
     declarations = (
         control.DECLARATIONS + uses.DECLARATIONS + flow.DECLARATIONS + numbers.DECLARATIONS
     )
+    declarations += host.DECLARATIONS
     return module + typed(declarations) + (optimiser.definitions() if optimiser else "")
+
+
+def instrument_host_file(module: str, clang_version: int) -> str:
+    """For a C or C++ file whose accesses are to be watched."""
+
+    def rewrite(function: re.Match[str]) -> str:
+        header, *body = function[0].split("\n")
+        return "\n".join([_make_private(header), *host.watch(body)])
+
+    watched = " ".join([r"\g<0>", *host.KEEPS_LOOPS])
+    module = re.sub(r"^attributes .* sanitize_thread\b", watched, module, flags=re.MULTILINE)
+    pointer = "ptr" if clang_version >= 15 else "i8*"
+    return _FUNCTION.sub(rewrite, module) + host.DECLARATIONS.replace("POINTER", pointer)
 
 
 def _marks(module: str) -> list[tuple[str, str]]:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection
 from enum import IntEnum
 
+from warpladder._sim.hooks.host import KEEPS_LOOPS
 from warpladder._sim.hooks.ir import NAME, split
 
 _DECLARATIONS = "@warpladder_sim_is_quick = external dso_local global i8\n"
@@ -37,6 +38,7 @@ class Role(IntEnum):
     HOST = 1
     COUNTED = 2
     QUICK = 3
+    WATCHED_HOST = 4
 
 
 def _attributes(words: list[str], role: Role) -> list[str]:
@@ -46,6 +48,8 @@ def _attributes(words: list[str], role: Role) -> list[str]:
     if role is Role.QUICK and "sanitize_thread" in words:
         # Every access must stay one that has a hook, and of its own width.
         return [*free, '"no-builtins"', "noimplicitfloat"]
+    if role is Role.WATCHED_HOST and "sanitize_thread" in words:
+        return [*free, *KEEPS_LOOPS]
     return [*(word for word in free if word != "sanitize_thread"), _NO_HOOKS]
 
 
