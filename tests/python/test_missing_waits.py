@@ -5,7 +5,9 @@ import subprocess
 
 import pytest
 
+from kernels_to_check import answer_to, report
 from simulated import PROGRAMS, built, case_names, explain, run_case
+from warpladder._commands.exercises.checking import Answer
 from warpladder._sim.report import Place
 
 FILE = PROGRAMS / "waits.cu"
@@ -63,7 +65,9 @@ def test_the_finding_says_what_happened_and_what_to_do(case, message, cure):
 
 
 def test_with_no_report_to_read_it_is_printed_and_fails_the_next_wait():
-    result = subprocess.run([built(FILE), "total_cleared_elsewhere"], capture_output=True, text=True)
+    result = subprocess.run(
+        [built(FILE), "total_cleared_elsewhere"], capture_output=True, text=True
+    )
     assert "missing_wait" in result.stderr
     assert result.returncode == 3
 
@@ -97,3 +101,58 @@ def test_a_default_stream_for_each_thread_waits_for_no_other(tmp_path):
     result = explain(tmp_path / "main.cu", "-D", "CUDA_API_PER_THREAD_DEFAULT_STREAM")
     assert result.returncode == 1
     assert "main.cu:4: missing wait" in result.stdout
+
+
+CLEAR = "cudaMemsetAsync(job.total, 0, sizeof(T), job.stream);"
+LAUNCH = "0, job.stream>>>(job.input, job.count, job.total);"
+OWN_STREAM = """cudaStream_t own;
+  cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking);
+  cudaEvent_t event;
+  cudaEventCreate(&event);
+"""
+FORK = "cudaEventRecord(event, job.stream); cudaStreamWaitEvent(own, event);"
+JOIN = "cudaEventRecord(event, own); cudaStreamWaitEvent(job.stream, event);"
+PEEK = """T* seen;
+  cudaMallocHost(&seen, sizeof(T));
+  cudaMemcpyAsync(seen, job.total, sizeof(T), cudaMemcpyDeviceToHost, job.stream);
+  if (*seen == 12345) printf("seen");
+"""
+
+
+def in_own_stream(before, after):
+    launch = LAUNCH.replace("job.stream", "own")
+    return answer_to("00", CLEAR, OWN_STREAM + CLEAR + before, LAUNCH, f"{launch}\n{after}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        answer_to(
+            "00",
+            *(CLEAR, "T zero{}; cudaMemcpy(job.total, &zero, sizeof(T), cudaMemcpyHostToDevice);"),
+            *(", 0, job.stream>>>", ">>>"),
+        ),
+        in_own_stream(FORK, JOIN),
+    ],
+    ids=["default_stream", "fork_and_join"],
+)
+def test_an_exercise_may_use_other_streams_than_the_jobs(kernel):
+    assert report("00", kernel).answer is Answer.PASSED
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("kernel", "line", "words"),
+    [
+        (in_own_stream("", JOIN), "own>>>", "with no wait for the fill on line"),
+        (in_own_stream(FORK, ""), "own>>>", "job.stream is not made to wait"),
+        (answer_to("00", LAUNCH, f"{LAUNCH}\n{PEEK}"), "*seen ==", "the host reads"),
+    ],
+    ids=["no_fork", "no_join", "host_reads_early"],
+)
+def test_a_missing_wait_in_an_exercise_is_at_the_learners_line(kernel, line, words):
+    (finding,) = report("00", kernel).fault.findings
+    assert (finding.kind, finding.place.file) == ("missing_wait", kernel.path)
+    assert line in kernel.text.split("\n")[finding.place.line - 1]
+    assert words in finding.message

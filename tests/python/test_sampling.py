@@ -95,11 +95,45 @@ def test_what_a_stopped_launch_did_not_write_raises_no_further_finding():
 def test_the_output_says_what_was_sampled_and_why_the_programs_check_fails():
     result = explained("own_check_fails")
     text = " ".join(result.stdout.split())
-    assert result.returncode == 0
+    assert result.returncode == 2
     assert "fill<<<1048576, 256>>>, sampled" in text
     assert " of 1,048,576" in text.partition("blocks counted sampled: ")[2][:20]
     assert "values after that are incomplete, and the program's own check" in text
-    assert "ended by a signal (Aborted). It had been given incomplete values" in text
+    assert "Not checked to its end. The program was ended by a signal (Aborted). Sampling" in text
+    assert "No findings." not in text
+
+
+GIVES_UP = """__global__ void fill(int* data) { data[blockIdx.x * 256 + threadIdx.x] = 1; }
+int main(int, char** argv) {
+  int *data, seen;
+  cudaMalloc(&data, 1 << 30);
+  fill<<<1 << 20, 256>>>(data);
+  cudaMemcpy(&seen, data + 123456789, 4, cudaMemcpyDeviceToHost);
+  if (seen != 1 && argv[1][0] == 'e') return atoi(argv[2]);
+  fill<<<1, 256>>>(data);
+  return seen == 1 ? 0 : atoi(argv[2]);
+}
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("leaves", "its_status", "status", "words"),
+    [
+        ("early", 0, 2, "never reached the launch at gives_up.cu:8"),
+        ("early", 1, 2, "never reached the launch at gives_up.cu:8"),
+        ("last", 1, 2, "reached each launch in its source"),
+        ("last", 0, 0, None),
+    ],
+)
+def test_a_program_that_incomplete_values_may_have_ended_is_not_checked(
+    tmp_path, leaves, its_status, status, words
+):
+    (tmp_path / "gives_up.cu").write_text(GIVES_UP)
+    result = explain("gives_up.cu", "--json", "--", leaves, its_status, cwd=tmp_path)
+    document = json.loads(result.stdout)
+    assert (result.returncode, document["failure"], document["findings"]) == (status, None, [])
+    assert words in document["cut_short"] if words else document["cut_short"] is None
 
 
 @pytest.mark.slow

@@ -147,6 +147,7 @@ CASE(small_repeats) {
   int* data = zeros(33);
   for (int repeat = 0; repeat < 3; ++repeat) add_one<<<1, 32>>>(data);
   for (int repeat = 0; repeat < 50; ++repeat) add_one<<<1, 8>>>(data);
+  finish();
   EXPECT(data[0] == 53);
   for (int repeat = 0; repeat < 12; ++repeat) raise_the_next<<<1, 32>>>(data);
 }

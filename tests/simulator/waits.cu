@@ -262,6 +262,21 @@ CASE(registered_vector) {
   EXPECT(result[3] == 0);                                         // second
 }
 
+/// The optimiser keeps such a total in a register, and moves its accesses out of the loop.
+CASE(total_updated_in_a_loop) {
+  int* total = zeros(1);
+  add_up<<<1, kCount>>>(sequence(kCount), total);  // first
+  if (cured) finish();
+  for (int at = 0, last = cured ? 90 : 91; at < last; ++at) *total = *total * 3 % 1001;  // second
+}
+
+CASE(struct_copied_early) {
+  auto* points = reinterpret_cast<int3*>(zeros(kCount));
+  static std::vector<int3> kept;
+  set<<<1, 1>>>(&points[1].z, 1);         // first
+  kept.push_back(points[cured ? 0 : 1]);  // second
+}
+
 CASE(answer_to_a_query_ignored) {
   int* data = zeros(kCount);
   cudaStream_t one = stream();
@@ -428,6 +443,25 @@ CASE(flags_between_kernels_and_to_the_host) {
   EXPECT(shared[0] == 5 && shared[2] == 5);
 }
 
+__global__ void raise_for_all(int* most) { atomicMax_system(most, 3); }
+CASE(host_and_kernel_both_use_atomics) {
+  int* most = zeros(1);
+  raise_for_all<<<1, 1>>>(most);
+  int seen = 0;
+  do {
+    seen = *most;
+  } while (!__sync_bool_compare_and_swap(most, seen, std::max(seen, 4)));
+  finish();
+  EXPECT(*most == 4);
+}
+
+CASE(allocation_after_an_upload) {
+  int *data = on_device(), *total = nullptr;
+  cudaMemcpy(data, std::vector<int>(kCount).data(), kBytes, kUp);
+  cudaMallocManaged(&total, sizeof(int));
+  add_up<<<1, kCount, 0, non_blocking()>>>(data, total);
+}
+
 CASE(callback_wakes_the_host) {
   static std::atomic<bool> done;
   static std::mutex mutex;
@@ -449,6 +483,20 @@ CASE(callback_wakes_the_host) {
   cudaStreamAddCallback(one, tell, nullptr, 0);
   std::unique_lock lock(mutex);
   changed.wait(lock, [] { return told; });
+  EXPECT(data[0] == 2);
+}
+
+CASE(callback_starts_a_thread_or_sets_a_variable) {
+  static int* data = zeros(kCount);
+  static bool done;
+  cudaStream_t one = stream();
+  add_one<<<1, kCount, 0, one>>>(data);
+  const auto start = [](void*) { std::thread([] { EXPECT(data[0] == 1); }).join(); };
+  cudaLaunchHostFunc(one, start, nullptr);
+
+  add_one<<<1, kCount, 0, one>>>(data);
+  cudaLaunchHostFunc(one, [](void* flag) { *static_cast<bool*>(flag) = true; }, &done);
+  while (!done) std::this_thread::yield();
   EXPECT(data[0] == 2);
 }
 

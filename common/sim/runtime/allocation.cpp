@@ -5,12 +5,20 @@
 #include "runtime/errors.hpp"
 #include "runtime/host_guard.hpp"
 #include "runtime/report.hpp"
+#include "runtime/transfer.hpp"
 #include "waits/backlog.hpp"
 #include "waits/wording.hpp"
 
 using namespace warpladder_sim;
 
 namespace {
+
+cudaError_t reserve(void** pointer, std::size_t bytes, cudaMemoryType type) {
+  const DeviceAtWork at_work;
+  if (pointer == nullptr) return fail(cudaErrorInvalidValue);
+  *pointer = bytes == 0 ? nullptr : memory_map().allocate(bytes, type);
+  return *pointer != nullptr || bytes == 0 ? cudaSuccess : fail(cudaErrorMemoryAllocation);
+}
 
 /// The live allocations from cudaMallocAsync.
 std::unordered_set<const void*>& pooled() {
@@ -53,16 +61,15 @@ cudaError_t release(void* pointer, bool pinned) {
 }  // namespace
 
 cudaError_t warpladder_sim::allocate(void** pointer, std::size_t bytes, cudaMemoryType type) {
-  const DeviceAtWork at_work;
-  if (pointer == nullptr) return fail(cudaErrorInvalidValue);
-  *pointer = bytes == 0 ? nullptr : memory_map().allocate(bytes, type);
-  return *pointer != nullptr || bytes == 0 ? cudaSuccess : fail(cudaErrorMemoryAllocation);
+  const auto lock = lock_device();
+  finish_staged_copies();
+  return reserve(pointer, bytes, type);
 }
 
 cudaError_t warpladder_sim::allocate_in_stream(void** pointer, std::size_t bytes,
                                                cudaStream_t stream) {
   const auto lock = lock_device();
-  const cudaError_t status = allocate(pointer, bytes, cudaMemoryTypeDevice);
+  const cudaError_t status = reserve(pointer, bytes, cudaMemoryTypeDevice);
   if (status != cudaSuccess || bytes == 0) return status;
   pooled().insert(*pointer);
   change_in_stream(region_of(*pointer), stream,

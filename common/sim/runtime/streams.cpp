@@ -1,10 +1,7 @@
 // The runtime calls for streams and events, and those that wait.
 #include "ordering/streams.hpp"
 
-#include <utility>
-
 #include "runtime/errors.hpp"
-#include "runtime/report.hpp"
 #include "waits/backlog.hpp"
 #include "waits/host_watch.hpp"
 
@@ -22,22 +19,6 @@ cudaError_t wait_for(const Knowledge& past) {
 cudaError_t query(const Knowledge& past, bool& said_not_ready) {
   said_not_ready = !said_not_ready && backlog().has_any_of(past);
   return said_not_ready ? cudaErrorNotReady : wait_for(past);
-}
-
-template <typename Function>
-cudaError_t call_back(cudaStream_t handle, const void* caller, Function function) {
-  auto lock = lock_device();
-  InCallback callback(backlog().begin(streams()[handle]));
-  lock.unlock();  // it may wait for a host thread that needs the device
-  function();
-  lock.lock();
-  Stream& stream = streams()[handle];
-  const ByteSet changed = callback.touches.changed();
-  report_missing_wait(
-      backlog().add(stream, {Origin::Kind::kCallback, caller}, callback.touches.close(), changed));
-  // Whether the host does wait for the signal is not seen.
-  if (callback.signals) backlog().host_waits_for(stream);
-  return cudaSuccess;
 }
 
 }  // namespace
@@ -92,12 +73,13 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return cudaSuccess;
 }
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_back(stream, __builtin_return_address(0), [&] { function(data); });
+  run_in_stream(stream, __builtin_return_address(0), [&] { function(data); });
+  return cudaSuccess;
 }
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned /*flags*/) {
-  return call_back(stream, __builtin_return_address(0),
-                   [&] { callback(stream, cudaSuccess, data); });
+  run_in_stream(stream, __builtin_return_address(0), [&] { callback(stream, cudaSuccess, data); });
+  return cudaSuccess;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned /*flags*/) {

@@ -2,6 +2,8 @@
 // Where its editions differ, a call waits if any of them says so.
 #include "runtime/transfer.hpp"
 
+#include <utility>
+
 #include "runtime/report.hpp"
 #include "runtime/settings.hpp"
 #include "waits/backlog.hpp"
@@ -21,7 +23,15 @@ Memory memory_at(const void* pointer) {
   return on_device ? Memory::kDevice : Memory::kPageable;
 }
 
+/// The calls of cudaMemcpy that have left bytes in the driver's buffer.
+Knowledge& staged_copies() {
+  static auto* const copies = new Knowledge;
+  return *copies;
+}
+
 }  // namespace
+
+void finish_staged_copies() { backlog().host_waits_for(std::exchange(staged_copies(), {})); }
 
 Transfer::Transfer(const TransferCall& call, Rows rows)
     : call_(call),
@@ -48,8 +58,10 @@ void Transfer::finish_copy(const void* to, const void* from, cudaMemcpyKind kind
   const Memory target = memory_at(to);
   const Memory source = memory_at(from);
   const bool is_async = call_.stream.has_value();
-  if (!is_async && source == Memory::kPageable) backlog().host_waits_for(stream_);
+  const bool is_staged = !is_async && source == Memory::kPageable;
+  if (is_staged) backlog().host_waits_for(stream_);
   enqueue(Origin::Kind::kCopy);
+  if (is_staged) staged_copies().add(stream_.past);
 
   const bool within_host = kind == cudaMemcpyHostToHost ||
                            (source == Memory::kPinned && target == Memory::kPinned) ||

@@ -45,4 +45,9 @@ class Transfer {
   Touches touches_;
 };
 
+/// For a call that allocates. NVIDIA's guide says that streams do not overlap across one. GPUs do
+/// not keep to that for kernels, but NVIDIA's samples count on it for the last bytes of a
+/// cudaMemcpy.
+void finish_staged_copies();
+
 }  // namespace warpladder_sim

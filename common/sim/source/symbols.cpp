@@ -103,7 +103,11 @@ std::optional<Location> innermost_user_line() {
   std::optional<Location> found;
   const auto visit = [](void* data, std::uintptr_t address) {
     if (address > UINT32_MAX) return 0;  // in a shared library
-    const Location& location = line_of(address + 1);
+    // What the optimiser has moved out of a loop has line 0, and stands just before that loop.
+    constexpr std::uintptr_t kFurthest = 256;
+    std::uintptr_t at = address + 1;
+    while (at < address + kFurthest && line_of(at).line == 0 && !line_of(at).file.empty()) ++at;
+    const Location& location = line_of(at);
     if (is_system(location)) return 0;
     *static_cast<std::optional<Location>*>(data) = location;
     return 1;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "runtime/errors.hpp"
 #include "runtime/report.hpp"
@@ -11,7 +12,35 @@
 namespace warpladder_sim {
 namespace {
 
-thread_local InCallback* callback = nullptr;
+struct Callback {
+  cudaStream_t stream;
+  const void* caller;
+  Touches touches;
+};
+/// On the stack, just above the frames of the host function that this thread is running.
+thread_local Callback* callback = nullptr;
+
+void end_callback() {
+  Callback& ended = *std::exchange(callback, nullptr);
+  host_watch.end();
+  report_missing_wait(backlog().add(streams()[ended.stream],
+                                    {Origin::Kind::kCallback, ended.caller}, ended.touches.close(),
+                                    ended.touches.changed()));
+}
+
+/// The callback does something that could tell another host thread to go on. Whether one waits for
+/// that is not seen, so the host is taken to, and the rest of the callback is plain host code.
+void note_signal() {
+  const auto lock = lock_device();
+  cudaStream_t stream = callback->stream;
+  end_callback();
+  backlog().host_waits_for(streams()[stream]);
+}
+
+bool is_callbacks_local(std::uintptr_t address) {
+  return address >= reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) &&
+         address < reinterpret_cast<std::uintptr_t>(callback);
+}
 
 /// Where this thread has found accesses to be harmless, so that most need no lock and no search.
 struct Harmless {
@@ -42,10 +71,14 @@ Span check_in(const Region& region, Span bytes, Way way) {
 [[gnu::noinline]] void check_slowly(std::uintptr_t address, std::size_t bytes, Way way) {
   const auto lock = lock_device();
   if (harmless.version != host_watch.version()) harmless = {host_watch.version(), {}, 0};
-  if (callback != nullptr && way == kStrongStore) callback->signals = true;
   const auto [begin, end, region] = memory_map().stretch_at(address);
   Span clear{begin, end};
-  if (region != nullptr && region->open_to_host()) {
+  const bool shared = region != nullptr && region->open_to_host();
+  if (callback != nullptr && is_store(way) && (!shared || is_strong(way))) {
+    if (is_callbacks_local(address)) return;
+    note_signal();
+  }
+  if (shared) {
     bytes = std::min(bytes, end - address);
     if (callback != nullptr) return callback->touches.add(*region, address, bytes, way);
     clear = check_in(*region, {address, address + bytes}, way);
@@ -65,24 +98,29 @@ void check_on_host(std::uintptr_t address, std::size_t bytes, Way way) {
   if (bytes != 0) check_slowly(address, bytes, way);
 }
 
-InCallback::InCallback(Touches begun) : touches(std::move(begun)) {
+void run_in_stream(cudaStream_t stream, const void* caller, const std::function<void()>& function) {
+  auto lock = lock_device();
+  Callback own{stream, caller, backlog().begin(streams()[stream])};
+  callback = &own;
   host_watch.begin();
-  callback = this;
+  lock.unlock();  // it may wait for a host thread that needs the device
+  function();
+  lock.lock();
+  if (callback != nullptr) end_callback();
 }
 
-InCallback::~InCallback() {
-  callback = nullptr;
-  host_watch.end();
-}
-
-// python/warpladder/_sim/hooks/host.py adds the calls of these two.
+// python/warpladder/_sim/hooks/host.py adds the calls of these.
 extern "C" void warpladder_sim_host_range(const void* pointer, std::size_t size, std::size_t count,
                                           int stores) {
   host_touches(pointer, size * count, stores != 0 ? kPlainStore : kPlainLoad);
 }
 
+extern "C" void warpladder_sim_host_atomic(const void* pointer) {
+  host_touches(pointer, 1, kStrongLoad);
+}
+
 extern "C" void warpladder_sim_host_signal() {
-  if (callback != nullptr) callback->signals = true;
+  if (callback != nullptr) note_signal();
 }
 
 }  // namespace warpladder_sim

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 #include "waits/touches.hpp"
 
@@ -35,15 +36,7 @@ inline void host_touches(const void* pointer, std::size_t bytes, Way way) {
   if (host_watch.is_on()) check_on_host(reinterpret_cast<std::uintptr_t>(pointer), bytes, way);
 }
 
-/// While it lives, this thread runs a stream's host function, whose accesses are that stream's.
-struct InCallback {
-  explicit InCallback(Touches begun);
-  ~InCallback();
-  InCallback(const InCallback&) = delete;
-  InCallback& operator=(const InCallback&) = delete;
-
-  Touches touches;
-  bool signals = false;  ///< it has done something that another host thread can wait for
-};
+/// Runs a stream's host function, whose accesses are that stream's work. `caller` enqueued it.
+void run_in_stream(cudaStream_t stream, const void* caller, const std::function<void()>& function);
 
 }  // namespace warpladder_sim

@@ -16,7 +16,7 @@ const Fault kBesideDefaultStream{
     "cudaStreamSynchronize on the first one's stream between them."};
 const Fault kReturnsEarly{
     "missing_wait", cudaErrorLaunchFailure,
-    "cudaMemset, and cudaMemcpy to the device from anything but pinned memory, may return before "
+    "cudaMemset, and cudaMemcpy to the device from memory that is not pinned, may return before "
     "they are done, and a non-blocking stream does not wait for them. Use their Async forms in "
     "that stream, or call cudaDeviceSynchronize after them."};
 const Fault kHostTooEarly{

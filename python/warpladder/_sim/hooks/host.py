@@ -1,16 +1,17 @@
 """Adds the hooks by which host code is checked for missing waits.
 
-ThreadSanitizer's pass reports its loads and stores. These report what library calls do with whole
-ranges, and whatever a stream's host function could wake another thread with.
+ThreadSanitizer's pass reports its loads and stores. These report its atomics, what library calls do
+with whole ranges, and whatever a stream's host function could wake another thread with.
 """
 
 import re
 from dataclasses import dataclass
 
-from warpladder._sim.hooks.ir import location, split
+from warpladder._sim.hooks.ir import NAME, location, split
 
 DECLARATIONS = """
 declare void @warpladder_sim_host_range(POINTER, i64, i64, i32) nounwind
+declare void @warpladder_sim_host_atomic(POINTER) nounwind
 declare void @warpladder_sim_host_signal() nounwind
 """
 
@@ -44,10 +45,15 @@ _RANGES = {
 _RANGE_CALL = re.compile(rf" @({'|'.join(map(re.escape, _RANGES))})(?:\.p0[\w.]*)?\((.*)")
 _POINTER = re.compile(r"(?:ptr|i8\*) ")
 _SIGNAL = re.compile(
-    r" (?:store atomic|store volatile|atomicrmw|cmpxchg) "
-    r"| @(?:pthread_\w+_(?:unlock|signal|broadcast)|pthread_barrier_wait|sem_post|write"
-    r"|_ZNSt18condition_variable10notify_\w+)\("
+    r" (?:store atomic|atomicrmw|cmpxchg) "
+    r"| @(?:pthread_\w+_(?:unlock|signal|broadcast)|pthread_barrier_wait|pthread_create"
+    r"|sem_post|write|_ZNSt18condition_variable10notify_\w+|_ZNSt6thread15_M_start_thread\w+)\("
 )
+_ATOMIC = re.compile(
+    r"= (?:load atomic (?:volatile )?\w+,|atomicrmw (?:volatile )?\w+|cmpxchg(?: weak| volatile)*)"
+    rf" (\S+ [@%]{NAME})"
+)
+_LOAD = re.compile(rf"= load (?:i\d+|float|double), (\S+ [@%]{NAME})")
 # The optimiser makes a load and a store of such a copy, and often keeps the value in a register.
 _SCALAR_SIZES = {f"i64 {size}" for size in (1, 2, 4, 8)}
 
@@ -65,12 +71,19 @@ def _range_hooks(name: str, arguments: list[str]) -> list[str]:
     return hooks
 
 
-def watch(body: list[str]) -> list[str]:
+def watch(body: list[str], pointer: str) -> list[str]:
+    # Beside a compare-and-swap, a plain load may be its first guess.
+    swaps = any(" = cmpxchg " in line for line in body)
+    variables = {line.split()[0] for line in body if " = alloca " in line} if swaps else set()
     lines = []
     for index, line in enumerate(body):
         hooks = ["signal()"] if _SIGNAL.search(line) else []
         if call := _RANGE_CALL.search(line):
             hooks += _range_hooks(call[1], split(call[2]))
+        atomic = _ATOMIC.search(line) or (swaps and _LOAD.search(line))
+        if atomic and atomic[1].split()[1] not in variables:
+            lines.append(f"  %atomic.{index} = bitcast {atomic[1]} to {pointer}")
+            hooks.append(f"atomic({pointer} %atomic.{index})")
         if hooks:
             place = location(body[index + 1] if " invoke " in line else line)
             lines += (f"  call void @warpladder_sim_host_{hook}{place}" for hook in hooks)

@@ -39,12 +39,12 @@ def instrument(
     watched = set(re.findall(r"^attributes (#\d+) = .*\bsanitize_thread\b", module, re.MULTILINE))
     functions = {_GLOBAL.findall(text)[0]: text for text in _FUNCTION.findall(module)}
     on_device = _device_code(module, functions)
-    hooked = {
+    sanitized = {
         name
         for name, text in functions.items()
         if watched.intersection(re.findall(r"#\d+", text.partition("\n")[0]))
-        and (name in on_device or not optimise)
     }
+    hooked = sanitized & on_device if optimise else sanitized
     kernels = {name for name, mark in _marks(module) if mark == "warpladder_sim_kernel"}
     optimiser = Optimiser(module, on_device) if optimise else None
 
@@ -75,8 +75,8 @@ def instrument(
         header, *body = function[0].split("\n")
         header, name = _make_private(header), _GLOBAL.findall(header)[0]
         counted = with_hooks(name, header, body)
-        if watch_host and name not in on_device:
-            counted = host.watch(counted)
+        if watch_host and name in sanitized and name not in on_device:
+            counted = host.watch(counted, pointer)
         if optimiser is None:
             return "\n".join([header, *counted])
         if name not in on_device:
@@ -99,14 +99,14 @@ def instrument(
 
 def instrument_host_file(module: str, clang_version: int) -> str:
     """For a C or C++ file whose accesses are to be watched."""
+    pointer = "ptr" if clang_version >= 15 else "i8*"
 
     def rewrite(function: re.Match[str]) -> str:
         header, *body = function[0].split("\n")
-        return "\n".join([_make_private(header), *host.watch(body)])
+        return "\n".join([_make_private(header), *host.watch(body, pointer)])
 
     watched = " ".join([r"\g<0>", *host.KEEPS_LOOPS])
     module = re.sub(r"^attributes .* sanitize_thread\b", watched, module, flags=re.MULTILINE)
-    pointer = "ptr" if clang_version >= 15 else "i8*"
     return _FUNCTION.sub(rewrite, module) + host.DECLARATIONS.replace("POINTER", pointer)
 
 

@@ -120,6 +120,6 @@ def content(explanation: Explanation) -> Json:
     return {
         "blocks": blocks,
         "findings": findings,
-        "failure": explanation.failure,
+        "failure": explanation.failure or explanation.cut_short,
         "files": list(sources.listings()),
     }
