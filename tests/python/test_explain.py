@@ -105,7 +105,7 @@ def test_a_program_of_several_files_with_its_own_headers_and_macros(tmp_path):
         "main.cpp": '#include <cuda_runtime.h>\n#include "size.h"\n'
         'extern "C" void say(int, char*);\n'
         "int main(int, char** argv) {\n  int* data;\n  cudaMallocManaged(&data, 4 * SIZE);\n"
-        "  fill(data);\n  say(data[SIZE - 1], argv[1]);\n}\n",
+        "  fill(data);\n  cudaDeviceSynchronize();\n  say(data[SIZE - 1], argv[1]);\n}\n",
     }
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)

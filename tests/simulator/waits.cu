@@ -368,6 +368,8 @@ CASE(default_stream_comes_between) {
   add_one<<<1, kCount, 0, one>>>(data);
   recorded_in(nullptr);
   add_one<<<1, kCount, 0, other>>>(data);
+  cudaMemPrefetchAsync(zeros(1), sizeof(int), 0);
+  add_one<<<1, kCount, 0, one>>>(data);
 }
 
 __global__ void raise_to(int* most, int value) {

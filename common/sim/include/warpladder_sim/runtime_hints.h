@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "runtime_types.h"
+#include "runtime_api.h"
 
 enum cudaFuncCache {
   cudaFuncCachePreferNone,
@@ -56,16 +56,27 @@ WARPLADDER_SIM_HINT(cudaDeviceSetCacheConfig, cudaFuncCache)
 WARPLADDER_SIM_HINT(cudaDeviceSetSharedMemConfig, cudaSharedMemConfig)
 WARPLADDER_SIM_HINT(cudaMemAdvise, const void*, std::size_t, cudaMemoryAdvise, int)
 WARPLADDER_SIM_HINT(cudaMemAdvise, const void*, std::size_t, cudaMemoryAdvise, cudaMemLocation)
-WARPLADDER_SIM_HINT(cudaMemPrefetchAsync, const void*, std::size_t, int, cudaStream_t = nullptr)
-WARPLADDER_SIM_HINT(cudaMemPrefetchAsync, const void*, std::size_t, cudaMemLocation, unsigned,
-                    cudaStream_t = nullptr)
-WARPLADDER_SIM_HINT(cudaStreamAttachMemAsync, cudaStream_t, const void*, std::size_t = 0,
-                    unsigned = cudaMemAttachSingle)
 template <typename Kernel>
 WARPLADDER_SIM_HINT(cudaFuncSetCacheConfig, Kernel, cudaFuncCache)
 template <typename Kernel>
 WARPLADDER_SIM_HINT(cudaFuncSetSharedMemConfig, Kernel, cudaSharedMemConfig)
 #undef WARPLADDER_SIM_HINT
+
+// These take a place in their stream, so in the default stream they order the blocking ones.
+inline cudaError_t cudaMemPrefetchAsync(const void* /*memory*/, std::size_t /*bytes*/,
+                                        int /*device*/, cudaStream_t stream = nullptr) {
+  return cudaStreamWaitEvent(stream, nullptr);
+}
+inline cudaError_t cudaMemPrefetchAsync(const void* /*memory*/, std::size_t /*bytes*/,
+                                        cudaMemLocation /*location*/, unsigned /*flags*/,
+                                        cudaStream_t stream = nullptr) {
+  return cudaStreamWaitEvent(stream, nullptr);
+}
+inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, const void* /*memory*/,
+                                            std::size_t /*bytes*/ = 0,
+                                            unsigned /*flags*/ = cudaMemAttachSingle) {
+  return cudaStreamWaitEvent(stream, nullptr);
+}
 
 /// Only Kepler had banks of eight bytes. Later GPUs ignore the request too.
 inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
