@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 #include <utility>
 
 #include "runtime/report.hpp"
@@ -13,12 +12,6 @@ namespace {
 
 std::uint64_t now = 0;
 bool misled = false;
-
-/// Where on the host the program has copied complete values from, and how many bytes.
-std::set<std::pair<std::uintptr_t, std::size_t>>& complete_sources() {
-  static auto* const sources = new std::set<std::pair<std::uintptr_t, std::size_t>>;
-  return *sources;
-}
 
 const Region* region_at(std::uintptr_t address) { return memory_map().find(address, 1); }
 
@@ -83,25 +76,15 @@ bool Footprint::is_settled() const {
 }
 
 /// Once the host is misled, anything that it sends may have been worked out from incomplete values.
-/// Only the inputs that it sent before are still trusted.
 void note_copy(const void* to, const void* from, std::size_t bytes) {
   if (!settings().sampling) return;
-  const auto target_address = reinterpret_cast<std::uintptr_t>(to);
-  const auto source_address = reinterpret_cast<std::uintptr_t>(from);
-  const Region* target = region_at(target_address);
-  const Region* source = from == nullptr ? nullptr : region_at(source_address);
+  const Region* target = region_at(reinterpret_cast<std::uintptr_t>(to));
+  const Region* source =
+      from == nullptr ? nullptr : region_at(reinterpret_cast<std::uintptr_t>(from));
 
-  bool complete = source == nullptr || !source->incomplete;
-  if (from != nullptr && complete && (source == nullptr || source->open_to_host())) {
-    if (!misled) complete_sources().emplace(source_address, bytes);
-    complete = complete_sources().count({source_address, bytes}) != 0;
-  }
-  if (!complete && (target == nullptr || target->open_to_host())) {
-    mislead_host();
-    auto& sources = complete_sources();
-    sources.erase(sources.lower_bound({target_address, 0}),
-                  sources.lower_bound({target_address + bytes, 0}));
-  }
+  const bool from_host = from != nullptr && (source == nullptr || source->open_to_host());
+  const bool complete = !(source != nullptr && source->incomplete) && !(from_host && misled);
+  if (!complete && (target == nullptr || target->open_to_host())) mislead_host();
   if (target == nullptr) return;
   note_change(*target);
   if (!complete || bytes == target->bytes) target->incomplete = !complete;

@@ -10,8 +10,7 @@ namespace warpladder_sim {
 
 Series::Plan Series::plan() const {
   if (!footprint_) return Plan::kCount;
-  if (!sampled_ && (varies_ || counted_steps_ + steps_ <= budget.for_repeats()))
-    return Plan::kCount;
+  if (!sampled_ && counted_steps_ + steps_ <= budget.for_repeats()) return Plan::kCount;
   if (status_ != cudaSuccess || footprint_->is_settled() || footprint_->reads_incomplete()) {
     return Plan::kLeaveOut;
   }
@@ -38,7 +37,6 @@ void Series::counted(const Launch& launch) {
   if (same) {
     report_repeat(record_, Repeat::kCounted, &launch);
   } else {
-    varies_ = footprint_ && lines != lines_;
     record_ = report(launch);
     lines_ = std::move(lines);
   }

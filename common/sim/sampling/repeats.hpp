@@ -42,7 +42,6 @@ class Series {
   std::uint64_t counted_steps_ = 0;
   cudaError_t status_ = cudaSuccess;
   bool sampled_ = false;
-  bool varies_ = false;   ///< its counts depend on values that change
   bool skipped_ = false;  ///< the last one was left out, though it would have changed values
 };
 

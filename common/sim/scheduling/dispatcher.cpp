@@ -80,12 +80,8 @@ void Dispatcher::begin_sample() {
   }
   observed_at_most_ = launch_.observed.observed() + 8 * budget.for_a_sample();
 
-  // The sample goes first, since it tells what the rest would cost. But blocks that use flags may
-  // wait for each other, so they keep their order.
-  const std::vector<BlockRecord>& so_far = launch_.ledger.blocks;
-  const bool in_order =
-      std::any_of(so_far.begin(), so_far.end(), [](const auto& one) { return one.used_flags; });
-  mode_ = !may_skip() || (in_order && can_run_the_rest()) ? Mode::kAll : Mode::kSample;
+  // The sample goes first, since it tells what the rest would cost.
+  mode_ = may_skip() ? Mode::kSample : Mode::kAll;
   costs_known_ = std::min(costs_known_, 1.0);
 }
 
@@ -130,11 +126,9 @@ std::optional<Assignment> Dispatcher::take() {
     return assign(number, launch_.counting);
   }
 
-  const bool overspent = may_skip() && launch_.quick.quick() > 2 * budget.for_values();
-  if (overspent) mode_ = Mode::kSample;
   if (mode_ == Mode::kSample) {
     if (const std::optional<Assignment> next = take_from_sample()) return next;
-    if (overspent || !can_run_the_rest()) {
+    if (!can_run_the_rest()) {
       left_ = 0;
       return std::nullopt;
     }
