@@ -76,6 +76,9 @@ void measure_or_throw(const Case& one, Stopwatch& stopwatch, benchmark::State& s
   state.counters["scratch_bytes"] = static_cast<double>(trial->scratch_bytes());
   state.counters["noisy"] = spread.noisy() ? 1 : 0;
   state.counters["throttled"] = throttled ? 1 : 0;
+  if (trial->operations() > 0) {
+    state.counters["operations"] = static_cast<double>(trial->operations());
+  }
   if (verdict.relative_error) state.counters["relative_error"] = *verdict.relative_error;
 }
 

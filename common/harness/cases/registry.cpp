@@ -73,7 +73,8 @@ std::unique_ptr<Trial> Case::prepare() const {
 }
 
 bool add_problem(const std::string& name, Suites suites) {
-  return registry().problems.emplace(name, std::move(suites)).second;
+  registry().problems[name].merge(suites);
+  return true;
 }
 
 bool add_variant(Variant variant) {

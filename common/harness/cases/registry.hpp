@@ -63,6 +63,7 @@ struct Case {
   [[nodiscard]] std::unique_ptr<Trial> prepare() const;
 };
 
+/// A second call with one name adds to its suites.
 bool add_problem(const std::string& name, Suites suites);
 bool add_variant(Variant variant);
 

@@ -76,6 +76,8 @@ class Trial {
   /// The least the problem must move.
   [[nodiscard]] virtual std::size_t bytes() const = 0;
   [[nodiscard]] virtual std::size_t scratch_bytes() const { return 0; }
+  /// For a probe of the card: how often it does the thing that it measures.
+  [[nodiscard]] virtual std::size_t operations() const { return 0; }
 
   /// A limit has several launch shapes, and the benchmark times the fastest.
   [[nodiscard]] virtual int tunings() const { return 1; }
