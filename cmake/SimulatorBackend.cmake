@@ -20,7 +20,7 @@ if(NOT IS_DIRECTORY "${python_path}")
   get_filename_component(python_path "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 endif()
 set(kernel_compiler_sources compiler objects prelude subset tokens translate
-  hooks/control hooks/flow hooks/instrument hooks/ir hooks/numbers hooks/uses)
+  hooks/arithmetic hooks/control hooks/flow hooks/instrument hooks/ir hooks/numbers hooks/uses)
 list(TRANSFORM kernel_compiler_sources REPLACE ".+" "${python_path}/warpladder/_sim/\\0.py")
 
 # add_kernel_library(NAME SOURCES file.cu... [USES target...]): linking it links every object.

@@ -53,25 +53,6 @@ unsigned lanes_per_wavefront(const Request& request) {
   return is_load && (in_pairs(request, 1) || in_pairs(request, 2)) ? 2 * lanes : lanes;
 }
 
-/// Each group of lanes takes as many wavefronts as its busiest bank has different words. Aligned
-/// wide accesses that share one bank share them all, so their first words decide.
-Cost wavefronts_in_one_block(const Request& request) {
-  const unsigned group = lanes_per_wavefront(request);
-  Cost cost;
-  for (unsigned first = 0; first < kLanes; first += group) {
-    const std::uint32_t lanes = request.active & (0xffffffffU >> (kLanes - group) << first);
-    if (lanes == 0) continue;
-    std::array<unsigned, kBanks> words{};
-    unsigned busiest = 0;
-    for (const std::uint64_t word : Pieces(request, lanes, kBankBytes)) {
-      busiest = std::max(busiest, ++words[word % kBanks]);
-    }
-    cost.total += busiest;
-    cost.wasted += busiest - 1;
-  }
-  return cost;
-}
-
 /// Each block has banks of its own.
 Cost wavefronts(Request request) {
   Cost cost;
@@ -101,6 +82,25 @@ Cost divergence(const Request& request) {
 }
 
 }  // namespace
+
+/// Each group of lanes takes as many wavefronts as its busiest bank has different words. Aligned
+/// wide accesses that share one bank share them all, so their first words decide.
+Cost wavefronts_in_one_block(const Request& request) {
+  const unsigned group = lanes_per_wavefront(request);
+  Cost cost;
+  for (unsigned first = 0; first < kLanes; first += group) {
+    const std::uint32_t lanes = request.active & (0xffffffffU >> (kLanes - group) << first);
+    if (lanes == 0) continue;
+    std::array<unsigned, kBanks> words{};
+    unsigned busiest = 0;
+    for (const std::uint64_t word : Pieces(request, lanes, kBankBytes)) {
+      busiest = std::max(busiest, ++words[word % kBanks]);
+    }
+    cost.total += busiest;
+    cost.wasted += busiest - 1;
+  }
+  return cost;
+}
 
 Cost cost_of(const Request& request) {
   switch (request.first.operation()) {

@@ -12,4 +12,7 @@ struct Cost {
 
 Cost cost_of(const Request& request);
 
+/// For any request, as if all of its addresses were in one block's shared memory.
+Cost wavefronts_in_one_block(const Request& request);
+
 }  // namespace warpladder_sim

@@ -15,6 +15,7 @@ void Counts::add_scaled(const Counts& other, double factor) {
   const auto scaled = [&](std::uint64_t count) {
     return static_cast<std::uint64_t>(std::round(static_cast<double>(count) * factor));
   };
+  for (const auto& [step, demand] : other.demands) demands[step].add_scaled(demand, factor);
   for (const auto& [key, tallies] : other.sites_) {
     Tallies& own = sites_[key];
     for (std::size_t index = 0; index < kOperations; ++index) {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "counting/cost.hpp"
+#include "demand/demand.hpp"
 #include "source/symbols.hpp"
 
 namespace warpladder_sim {
@@ -51,6 +52,8 @@ class Counts {
   void add_scaled(const Counts& other, double factor);
 
   [[nodiscard]] std::map<Location, Tallies> by_line() const;
+
+  Demands demands;
 
  private:
   Tallies& at(Site site) {

@@ -27,6 +27,7 @@ enum class Operation : std::uint8_t {
   kBranch,
   kCombine,  ///< these two are counted for each thread, and never logged
   kReload,
+  kArithmetic,  ///< a visit to a line that calculates. Only an estimate counts these two
   kLoop,
 };
 inline constexpr std::size_t kOperations = static_cast<std::size_t>(Operation::kLoop) + 1;

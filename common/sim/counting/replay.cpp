@@ -42,7 +42,7 @@ void replay(const WarpLogs& logs, Replay extent, const std::function<void(const 
       request.values[lane] = next[lane]->value();
       if (++next[lane] == end[lane]) pending &= ~(1U << lane);
     });
-    if (request.first.operation() != Operation::kLoop) count(request);
+    count(request);
   }
 
   for (unsigned lane = 0; lane < kLanes && logs[lane] != nullptr; ++lane) {

@@ -1,5 +1,6 @@
 // Called at every function call, branch and loop in the program.
 #include "runtime/host_guard.hpp"
+#include "runtime/settings.hpp"
 #include "scheduling/stall.hpp"
 
 namespace warpladder_sim {
@@ -39,6 +40,14 @@ void warpladder_sim_branch(std::uint64_t outcome) {
   if (Thread* thread = running) {
     thread->record(Operation::kBranch, thread->site(__builtin_return_address(0)), outcome);
   }
+}
+
+/// It is no step, so that asking for an estimate changes no budget.
+void warpladder_sim_arithmetic() {
+  Thread* thread = running;
+  if (thread == nullptr || thread->counts == nullptr || !settings().demand) return;
+  thread->log.events.emplace_back(thread->site(__builtin_return_address(0)), Operation::kArithmetic,
+                                  0, 0);
 }
 
 /// `gap` is the difference between the two sides.

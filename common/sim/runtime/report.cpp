@@ -134,6 +134,7 @@ std::uint64_t report(const Launch& launch) {
                    {"vector_loads", flow.vector_loads},
                    {"texture_fetches", flow.texture_fetches},
                    {"most_loads_in_a_block", flow.most_loads_in_a_block}};
+  if (settings().demand) entry["demand"] = describe_demand(launch);
   if (settings().sampling) entry["coverage"] = describe_coverage(launch);
   for (const Trace& trace : launch.traces.kept()) {
     entry["traces"].push_back(describe(trace, launch.request));

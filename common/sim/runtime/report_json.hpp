@@ -38,6 +38,7 @@ inline constexpr std::array<Names, kOperations> kNames{{
     {"branch", "branches", nullptr, "divergent_branches"},
     {"combine", nullptr, "work"},
     {"reload", nullptr, "global_load_repeated_lanes"},
+    {"arithmetic", nullptr, nullptr},
     {"loop", nullptr, nullptr},
 }};
 
@@ -48,5 +49,8 @@ inline Json describe(const Location& location) {
 }
 
 Json describe(const Trace& trace, const LaunchRequest& request);
+
+struct Launch;
+Json describe_demand(const Launch& launch);
 
 }  // namespace warpladder_sim

@@ -44,6 +44,7 @@ Settings read_settings() {
   Settings read;
   if (const char* report = variable("REPORT")) read.report = report;
   read.counting = !read.report.empty() && number("COUNT", 0) != 0;
+  read.demand = read.counting && number("DEMAND", 0) == 1;
   read.races = number("RACES", 0) != 0;
   read.order = order();
   read.multiprocessors = number("SMS", 1).value_or(read.multiprocessors);

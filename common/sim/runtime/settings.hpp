@@ -13,6 +13,7 @@ enum class BlockOrder { kForward, kReverse, kShuffled, kTogether, kCrowded };
 struct Settings {
   std::string report;     ///< REPORT: the file that each launch is appended to
   bool counting = false;  ///< COUNT: 0 leaves the counts out of the report
+  bool demand = false;    ///< DEMAND: 1 adds to the counts what an estimate of time needs
   bool races = true;      ///< RACES: 0 checks only bounds, to measure what the rest costs
   BlockOrder order = BlockOrder::kForward;  ///< ORDER: the name of a BlockOrder
   int multiprocessors = 4;                  ///< SMS: few, so that small inputs make grids loop

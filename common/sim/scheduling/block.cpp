@@ -16,7 +16,7 @@ Block::Block(Launch& launch, Cluster& cluster, unsigned rank_in_cluster)
     thread.block = this;
     thread.rank = rank;
     thread.index = unravel(rank, size);
-    if (thread.lane() == 0) warps_.emplace_back(launch, checker_, rank / kLanes);
+    if (thread.lane() == 0) warps_.emplace_back(launch, checker_, demand_, rank / kLanes);
     warps_.back().add(thread);
   }
 }
@@ -124,6 +124,9 @@ bool Block::open_barrier() {
   if (idle_) {
     launch_.barrier.ended = index_;
     checker_.end_block();
+    if (Counts* counts = threads_.front()->counts; counts != nullptr && settings().demand) {
+      demand_.hand_in(counts->demands, launch_.atomics);
+    }
     hand_in_trace();
     return true;
   }

@@ -59,6 +59,7 @@ class Block {
   unsigned rank_;
   Checker checker_;
   BlockFlow flow_;
+  BlockDemand demand_;
   std::vector<std::unique_ptr<Thread>> threads_;
   std::vector<Warp> warps_;
   SharedCopies copies_;

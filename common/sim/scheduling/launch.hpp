@@ -48,6 +48,7 @@ struct Launch {
   Findings findings = {};
   Ledger ledger = {request.shape.block, findings, volume(request.shape.cluster) > 1};
   LaunchFlow flow = {};
+  std::map<Step, AtomicsSoFar> atomics = {};
   Traces traces = {};
   Footprint footprint = {};
   Coverage coverage = {};

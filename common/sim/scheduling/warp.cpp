@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "runtime/settings.hpp"
+
 namespace warpladder_sim {
 namespace {
 
@@ -19,8 +21,8 @@ std::string name_mask(std::uint32_t mask) {
 
 }  // namespace
 
-Warp::Warp(Launch& launch, Checker& checker, unsigned index)
-    : launch_(launch), checker_(checker), index_(index) {}
+Warp::Warp(Launch& launch, Checker& checker, BlockDemand& demand, unsigned index)
+    : launch_(launch), checker_(checker), demand_(demand), index_(index) {}
 
 void Warp::add(Thread& thread) {
   lanes_[thread.lane()] = &thread;
@@ -85,6 +87,8 @@ bool Warp::run_lanes() {
 
 void Warp::count(Replay extent) {
   replay(logs_, extent, [this](const Request& request) {
+    if (settings().demand) demand_.add(request, index_);
+    if (request.first.operation() >= Operation::kArithmetic) return;
     counts_->add(request);
     if (trace_ != nullptr) trace_->add(request, index_, barriers_counted_);
     if (request.first.operation() == Operation::kBarrier) ++barriers_counted_;

@@ -4,6 +4,7 @@
 
 #include "checking/checker.hpp"
 #include "counting/replay.hpp"
+#include "demand/block_demand.hpp"
 #include "scheduling/thread.hpp"
 
 namespace warpladder_sim {
@@ -11,7 +12,7 @@ namespace warpladder_sim {
 /// Runs up to 32 threads, joins their warp calls, and has their steps counted.
 class Warp {
  public:
-  Warp(Launch& launch, Checker& checker, unsigned index);
+  Warp(Launch& launch, Checker& checker, BlockDemand& demand, unsigned index);
 
   void add(Thread& thread);
   /// Either may be null.
@@ -35,6 +36,7 @@ class Warp {
 
   Launch& launch_;
   Checker& checker_;
+  BlockDemand& demand_;
   unsigned index_;
   std::array<Thread*, kLanes> lanes_{};
   WarpLogs logs_{};

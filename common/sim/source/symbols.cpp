@@ -126,15 +126,18 @@ std::optional<Symbol> symbol_at(std::uintptr_t address) {
   return found;
 }
 
-std::string kernel_name(const void* kernel) {
+std::string declaration_at(std::uintptr_t address) {
   std::string found;
   const auto store = [](void* data, std::uintptr_t, const char* name, std::uintptr_t,
                         std::uintptr_t) {
-    if (name != nullptr) *static_cast<std::string*>(data) = function_name(demangle(name));
+    if (name != nullptr) *static_cast<std::string*>(data) = demangle(name);
   };
-  backtrace_syminfo(debug_information(), reinterpret_cast<std::uintptr_t>(kernel), store,
-                    ignore_error, &found);
+  backtrace_syminfo(debug_information(), address, store, ignore_error, &found);
   return found;
+}
+
+std::string kernel_name(const void* kernel) {
+  return function_name(declaration_at(reinterpret_cast<std::uintptr_t>(kernel)));
 }
 
 }  // namespace warpladder_sim

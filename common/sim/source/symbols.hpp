@@ -40,6 +40,9 @@ struct Symbol {
 /// The static variable that holds this address.
 std::optional<Symbol> symbol_at(std::uintptr_t address);
 
+/// Of the function that holds this address, with its scope and its parameters' types.
+std::string declaration_at(std::uintptr_t address);
+
 /// A kernel's name, with no scope, and its template arguments if they are short. Empty if it has no
 /// symbol.
 std::string kernel_name(const void* kernel);

@@ -89,6 +89,8 @@ class Launch:
     coverage: Coverage = Coverage()
     repeats: int = 1
     """How often it was made. The counts are those of one time."""
+    demand: Mapping[str, Any] | None = None
+    """What an estimate of its time needs, if that was asked for."""
 
     @property
     def trace(self) -> Mapping[str, Any] | None:
@@ -155,6 +157,7 @@ def _launch(record: Mapping[str, Any]) -> Launch:
         traces=record.get("traces", ()),
         flow=record["flow"],
         cluster=tuple(record["cluster"]),
+        demand=record.get("demand"),
         coverage=Coverage(**record.get("coverage", {})),
     )
 

@@ -41,6 +41,7 @@ class Settings:
     replay_block: int | None = None
     sampling: bool = False
     counting: bool = True
+    demand: bool = False
     races: bool | None = None
     time_limit: float | None = None
     """In seconds."""
@@ -60,6 +61,7 @@ class Settings:
             "PROGRESS": report.with_name(_PROGRESS) if self.on_progress else None,
             "RACES": None if self.races is None else int(self.races),
             "COUNT": int(self.counting),
+            "DEMAND": int(self.demand),
         }
         chosen = {_PREFIX + name: str(value) for name, value in values.items() if value is not None}
         return {**os.environ, **chosen}

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 
-from warpladder._sim.hooks import control, flow, numbers, uses
+from warpladder._sim.hooks import arithmetic, control, flow, numbers, uses
 from warpladder._sim.hooks.ir import NAME, Function
 from warpladder._sim.hooks.optimising import Optimiser, Role
 
@@ -40,6 +40,8 @@ def instrument(
     kernels = {name for name, mark in _marks(module) if mark == "warpladder_sim_kernel"}
     optimiser = Optimiser(module, on_device) if optimise else None
 
+    lines = arithmetic.lines_of(module)
+
     def takes_tags(callee: str) -> bool:
         is_atomic = callee in functions and "atomic" in callee
         return callee in hooked or callee[0] == "%" or is_atomic or bool(_WARP_CALL.match(callee))
@@ -60,6 +62,8 @@ def instrument(
                 for number, own in enumerate(body)
                 for line in (*(typed(new) for more in added for new in more.get(number, ())), own)
             ]
+        if name in on_device and work_and_depth:
+            body = arithmetic.watch_arithmetic(body, lines)
         body = control.watch_branches(control.watch_loops_and_calls(body, pointer))
         return numbers.saturating(numbers.watch_comparisons(body)) if name in on_device else body
 
@@ -82,6 +86,7 @@ def instrument(
     declarations = (
         control.DECLARATIONS + uses.DECLARATIONS + flow.DECLARATIONS + numbers.DECLARATIONS
     )
+    declarations += arithmetic.DECLARATIONS
     return module + typed(declarations) + (optimiser.definitions() if optimiser else "")
 
 
