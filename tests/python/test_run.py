@@ -25,6 +25,7 @@ from warpladder._views.results_table import print_overview
 NAMES = [
     f"sum/{variant}/f32/{count}" for count in (1024, 4096) for variant in ("10_single_pass", "cub")
 ]
+PROBE = "portrait/latency/u32/16384"
 REAL_DRAW = charts.draw
 
 
@@ -55,6 +56,11 @@ def bench(tmp_path, monkeypatch):
     mock = Path(__file__).with_name("mock_bench.py")
     for name in ("warpladder_bench", "bench_sum", "bench_scan"):
         write_program(tmp_path / "bin" / name, f'exec "{sys.executable}" "{mock}" "$@"')
+    probes = tmp_path / "probes" / "plan.json"
+    run_probes = f'MOCK_BENCH="{probes}" exec "{sys.executable}" "{mock}" "$@"'
+    write_program(tmp_path / "bin" / "bench_portrait", run_probes)
+    probes.parent.mkdir()
+    probes.write_text(json.dumps({PROBE: "ok"}))
     monkeypatch.setenv("MOCK_BENCH", str(tmp_path / "plan.json"))
     monkeypatch.setenv("PYTHONPATH", str(paths.ROOT / "python"))
     bench = Bench(tmp_path)
@@ -74,7 +80,7 @@ def test_a_run_saves_every_case_and_what_it_ran_on(bench):
     outcome = bench.run()
     assert outcome.status == 0
     assert outcome.out.index("10_single_pass") < outcome.out.index("Now the other problems")
-    assert bench.built == [["bench_sum"], ["warpladder_bench"]]
+    assert bench.built == [["bench_sum"], ["warpladder_bench"], ["bench_portrait"]]
     assert "report.html" in outcome.out
     results = bench.results()
     assert [row.name for row in results.rows] == NAMES
@@ -95,7 +101,7 @@ def test_the_tables_are_behind_a_flag(bench):
 
 def test_only_the_problems_that_are_asked_for_are_built(bench):
     bench.run("--stage", 3, "--problem", "scan")
-    assert bench.built == [["bench_sum"], ["bench_scan"]]
+    assert bench.built == [["bench_sum"], ["bench_scan"], ["bench_portrait"]]
 
 
 def test_a_whole_run_ends_in_one_screen():
@@ -243,6 +249,29 @@ def test_one_problem_is_renewed_and_the_file_says_what_gave_each(bench, monkeypa
     warpladder("compare", path, "--out", bench.out)
     lines = (bench.out / "summary.csv").read_text("utf-8-sig").splitlines()
     assert [",newer," in line for line in lines[1:]] == [False, False, True]
+
+
+def test_every_run_takes_a_portrait_with_a_warm_cache(bench):
+    assert bench.run("--quick", "--stage", 3).status == 0
+    assert [row.name for row in bench.results().probes] == [PROBE]
+    assert "--warm" in (bench.folder / "probes" / "calls").read_text().split()
+
+    (bench.folder / "probes" / "plan.json").write_text(json.dumps({PROBE: "wrong"}))
+    outcome = bench.run("--record")
+    assert (outcome.status, paths.RECORDED.exists()) == (1, False)
+    assert f"FAILED {PROBE}" in outcome.out
+
+
+def test_renewing_a_problem_keeps_the_portrait_or_adds_the_first(bench, monkeypatch):
+    paths.RECORDED.mkdir(parents=True)
+    path = write(paths.RECORDED).rename(paths.RECORDED / "example-gpu-16gb.json")
+    assert not load(path).probes
+    for card in ("first", "second"):
+        monkeypatch.setattr(machine, "gpu", lambda _, card=card: machine.Gpu(GPU, 90, card=card))
+        assert bench.run("--record", "--problem", "sum").status == 0
+    after = load(path)
+    assert [row.name for row in after.probes] == [PROBE]
+    assert (after.fact("card", "portrait"), after.fact("card", "sum")) == ("first", "second")
 
 
 def test_a_run_with_a_failure_is_not_recorded(bench):

@@ -9,6 +9,8 @@ from typing import Literal
 FORMAT_VERSION = 1
 # Google Benchmark 1.7 can only skip a case by reporting an error, whose message then starts so.
 SKIP_PREFIX = "skipped: "
+PORTRAIT = "portrait"
+"""Stands where other rows have their problem."""
 
 OF_A_RUN = (
     "kernel_hash",
@@ -35,6 +37,8 @@ class Timing:
     noisy: bool = False
     throttled: bool = False
     relative_error: float | None = None
+    operations: float = 0
+    """For a probe of the portrait: how often it does the thing that it measures."""
 
     @property
     def gigabytes_per_s(self) -> float:
@@ -73,6 +77,9 @@ class Results:
     gpu: str
     context: Mapping[str, str]
     rows: tuple[Row, ...]
+    """Of the problems."""
+    probes: tuple[Row, ...] = ()
+    """The rows of the card's portrait."""
 
     def fact(self, key: str, problem: str = "") -> str:
         """Empty if the file does not say. A problem that was recorded apart has its own."""

@@ -9,7 +9,16 @@ from types import MappingProxyType
 from typing import Any
 
 from warpladder._results.migration import migrated
-from warpladder._results.model import FORMAT_VERSION, SKIP_PREFIX, Results, Row, Status, Timing
+from warpladder._results.model import (
+    FORMAT_VERSION,
+    PORTRAIT,
+    SKIP_PREFIX,
+    Results,
+    Row,
+    Status,
+    Timing,
+)
+from warpladder._results.portrait import LIMITS
 from warpladder._system import paths
 from warpladder._system.errors import UnusableError
 
@@ -21,6 +30,7 @@ MAX_VARIANTS = 40
 # Wide enough for any real run, narrow enough that no ratio of two values overflows.
 _SECONDS = (1e-12, 1e6)
 _BYTES = (0, 1e18)
+_OPERATIONS = (1, 1e18)
 _ERRORS = (0, 1e100)
 
 _SUFFIX = re.compile(r"\w+:[\d.]+\w?|(manual|real|process)_time")
@@ -72,7 +82,8 @@ def _timing(raw: Mapping[str, Any]) -> Timing:
     moved = int(_number(raw, "bytes", _BYTES))
     error = _number(raw, "relative_error", _ERRORS) if "relative_error" in raw else None
     noisy, throttled = _flag(raw, "noisy"), _flag(raw, "throttled")
-    return Timing(median, p10, p90, moved, scratch, noisy, throttled, error)
+    operations = _number(raw, "operations", _OPERATIONS) if "operations" in raw else 0
+    return Timing(median, p10, p90, moved, scratch, noisy, throttled, error, operations)
 
 
 def _outcome(raw: Mapping[str, Any]) -> tuple[Status, str, Timing | None]:
@@ -120,8 +131,9 @@ def _context(raw: Mapping[str, Any]) -> dict[str, str]:
         )
     if not context.get("gpu"):
         raise _wrong("gpu", raw.get("gpu"), "the GPU's name")
-    if "l2_bytes" in raw and not re.fullmatch(r"[0-9]{1,18}(\.0)?", context.get("l2_bytes", "")):
-        raise _wrong("l2_bytes", raw["l2_bytes"], "a whole number")
+    for key in ("l2_bytes", *LIMITS):
+        if key in raw and not re.fullmatch(r"[0-9]{1,18}(\.0)?", context.get(key, "")):
+            raise _wrong(key, raw[key], "a whole number")
     if "complete" in raw and context.get("complete") not in ("true", "false"):
         raise _wrong("complete", raw["complete"], "true or false")
     return context
@@ -181,6 +193,8 @@ def load(path: Path) -> Results:
             raise UnusableError("not a Warp Ladder results file: it has no context.format_version")
         context = _context(raw_context)
         rows = _rows(document.get("benchmarks"))
-        return migrated(Results(context["gpu"], MappingProxyType(context), rows))
+        probes = tuple(row for row in rows if row.problem == PORTRAIT)
+        cases = tuple(row for row in rows if row.problem != PORTRAIT)
+        return migrated(Results(context["gpu"], MappingProxyType(context), cases, probes))
     except UnusableError as error:
         raise UnusableError(f"{path}: {error}") from error

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from warpladder._results.model import OF_A_RUN, SKIP_PREFIX
+from warpladder._results.portrait import LIMITS
 from warpladder._results.reading import load
 from warpladder._system.errors import UnusableError
 from warpladder._system.output import replacing, writing_to
@@ -37,15 +38,21 @@ def save(path: Path, context: dict[str, Any], rows: list[dict[str, Any]]) -> Non
 
 
 def renew(run: Path, target: Path) -> None:
-    """Replaces the rows of the run's problems, and notes for each how its run differs."""
+    """Replaces the rows of the run's problems, and notes for each how its run differs.
+
+    The portrait stays, unless there was none.
+    """
     new, old = load(run), load(target)
-    problems = dict.fromkeys(row.problem for row in new.rows)
+    problems = dict.fromkeys(
+        row.problem for row in (*new.rows, *(() if old.probes else new.probes))
+    )
     fresh, document = (json.loads(path.read_bytes()) for path in (run, target))
     context = {
         key: one
         for key, one in document["context"].items()
         if key.rpartition("/")[0] not in problems
     }
+    context |= {key: new.context[key] for key in LIMITS if key in new.context}
     for key in OF_A_RUN:
         if (value := new.context.get(key, "")) != old.context.get(key, ""):
             context |= {f"{problem}/{key}": value for problem in problems}
@@ -55,5 +62,6 @@ def renew(run: Path, target: Path) -> None:
 
     order = list(dict.fromkeys(map(problem_of, [*document["benchmarks"], *fresh["benchmarks"]])))
     kept = [row for row in document["benchmarks"] if problem_of(row) not in problems]
-    rows = sorted([*kept, *fresh["benchmarks"]], key=lambda row: order.index(problem_of(row)))
+    added = [row for row in fresh["benchmarks"] if problem_of(row) in problems]
+    rows = sorted([*kept, *added], key=lambda row: order.index(problem_of(row)))
     save(target, context, [row | {"family_index": index} for index, row in enumerate(rows)])

@@ -47,6 +47,12 @@ def _benchmarks(request: Request) -> Iterator[cases.Program]:
             yield cases.listed([str(folder / target), *flags, *["--warm"] * request.warm])
 
 
+def _portrait(request: Request) -> cases.Program:
+    """Its probes fill the caches themselves."""
+    program = cmake.build("gpu", ["bench_portrait"]) / "bin" / "bench_portrait"
+    return cases.listed([str(program), f"--device={request.device}", "--stream", "--warm"])
+
+
 def _preview(request: Request, journal: Journal, console: Console) -> None:
     journal.save(complete=False)
     results, folder = load(journal.path), journal.path.with_name(CHARTS)
@@ -80,6 +86,8 @@ def _measure(request: Request, journal: Journal, console: Console) -> bool:
             journal.follow(benchmark)
             if number == 0 and request.selection.problems[1:]:
                 _preview(request, journal, console)
+        console.print("Measuring the card itself.")
+        journal.follow(_portrait(request))
         if request.torch:
             _add_torch(request, journal, console)
         complete = True
@@ -125,7 +133,7 @@ def run_on_gpu(request: Request, folder: Path, console: Console) -> int:
     print_overview(results, console)
     took = time.monotonic() - started_at
     console.print(f"Done in {took:.0f} s, and saved in {shown(journal.path)}.")
-    failures = sum(row.failed for row in results.rows)
+    failures = sum(row.failed for row in (*results.rows, *results.probes))
     if request.record and failures:
         console.print(f"Not recorded, because {plural(failures, 'case')} failed.", style="red")
     elif request.record:
