@@ -1,4 +1,4 @@
-"""A card's portrait: what each kind of thing costs on it. docs/reference/results.md has the probes."""
+"""A card's portrait: what each kind of thing costs there. docs/reference/results.md lists them."""
 
 import math
 import re
@@ -48,6 +48,11 @@ class Portrait:
     l2_bytes: float
     curves: Mapping[str, Mapping[int, float]]
     """By probe and by setting, in order: the seconds for one operation."""
+
+    @property
+    def within_l2(self) -> float:
+        """A working set that L2 is sure to hold. Half of it may be copies of the other half."""
+        return self.l2_bytes / 4
 
     def cost(self, probe: str, setting: float = 1) -> float:
         """On the straight line between the two nearest settings, with both axes logarithmic."""

@@ -1,0 +1,1 @@
+"""An estimate of a launch's time, with no GPU. docs/reference/estimate.md explains the model."""
