@@ -3,6 +3,8 @@
 import json
 
 from warpladder._results import Results, parse_row
+from warpladder._results.model import PORTRAIT
+from warpladder._results.portrait import PROBES
 
 GPU = "Example GPU 16GB"
 CONTEXT = {
@@ -34,6 +36,36 @@ GIGABYTES_PER_S = {
     "thrust": 850,
 }
 STAGES = [variant for variant in GIGABYTES_PER_S if variant[0].isdigit()]
+
+
+CARD = {
+    "sms": "10",
+    "rated_clock_hz": str(2 * 10**9),
+    "threads_per_sm": "1024",
+    "blocks_per_sm": "16",
+    "registers_per_sm": "65536",
+    "shared_bytes_per_sm": "65536",
+    "reserved_shared_bytes": "0",
+}
+"""What a portrait adds to the context."""
+LAUNCH_NS = 3000
+NS_OF_AN_OPERATION = {
+    "block_start/u32": {256: 0.5},
+    "block_turnover/u32": {256: 150},
+    "barrier_latency/u32": {32: 10, 256: 20, 1024: 40},
+    "barrier_rate/u32": {256: 0.1},
+    "hand_over/u32": {1: 300},
+    "multiply_add_rate/f32": {1: 0.0125},
+    "shared_load/u32": {1: 0.05, 4: 0.2, 32: 1.6},
+    "scattered_load/u32": {2**14: 0.01, 2**22: 0.05, 2**29: 0.25},
+    "scattered_store/u32": {2**14: 0.2, 2**22: 0.1, 2**29: 0.5},
+    "atomic/u32": {4: 1, 2**20: 0.02, 2**29: 0.1},
+    "atomic/f32": {4: 2, 2**20: 0.02, 2**29: 0.1},
+    "latency/u32": {2**14: 20, 2**20: 150, 2**29: 400},
+    "read/u32": {2**14: 0.0001, 2**20: 0.0005, 2**29: 0.001},
+    "in_flight/u32": {2**11: 0.008, 2**14: 0.002, 2**17: 0.001},
+}
+"""By probe and setting. Any other probe has the setting 1, and takes 1 ns."""
 
 
 def name(variant, shape, element_type="f32"):
@@ -83,9 +115,33 @@ def run(sizes=QUICK_SIZES, types=("f32",), variants=tuple(GIGABYTES_PER_S)):
     ]
 
 
+def probe(which, setting, total_ns, operations=1, **fields):
+    times = dict.fromkeys(("median_s", "p10_s", "p90_s"), total_ns / 1e9)
+    own = {"name": f"{PORTRAIT}/{which}/{setting}", "bytes": 0, "operations": operations}
+    return timed("", 1) | times | own | fields
+
+
+def portrait(changes=()):
+    """Its rows, for a file with CARD. `changes` replaces whole probes of NS_OF_AN_OPERATION."""
+    costs = {one: {1: 1} for one in PROBES if one != "launch/u32"}
+    costs |= NS_OF_AN_OPERATION | dict(changes)
+    return [
+        probe("launch/u32", 1, LAUNCH_NS),
+        probe("launch/u32", 33, 33 * LAUNCH_NS / 2, 33),
+        *(
+            probe(which, setting, LAUNCH_NS + 10**9 * ns, 10**9)
+            for which, curve in costs.items()
+            for setting, ns in curve.items()
+        ),
+    ]
+
+
 def results(rows=None, **context):
     context = {**CONTEXT, **context}
-    return Results(context["gpu"], context, tuple(map(parse_row, run() if rows is None else rows)))
+    parsed = list(map(parse_row, run() if rows is None else rows))
+    cases = tuple(row for row in parsed if row.problem != PORTRAIT)
+    probes = tuple(row for row in parsed if row.problem == PORTRAIT)
+    return Results(context["gpu"], context, cases, probes)
 
 
 def write(folder, rows=None, **context):

@@ -4,13 +4,14 @@ import pytest
 
 from browser import facts_about, need_browser
 from command_line import warpladder
-from sample_results import CONTEXT, failed, run
+from sample_results import CARD, CONTEXT, failed, portrait, run
 from warpladder._results import save
+from warpladder._views.portrait import CURVES
 
 pytestmark = pytest.mark.slow
 
 NAME = '<img src=x onerror="window.hit=1"> $GPU$ ' + "W" * 40
-CROWDS = (1, 2, 100)
+CROWDS = (1, 2, 6, 100)
 WIDTHS = (360, 1200)
 MEASURE = """
 <script>
@@ -22,7 +23,7 @@ onload = () => {
     const width = (element) => element.getBoundingClientRect().width;
     return {
       spills: root.scrollWidth > root.clientWidth,
-      crowded: all(".figures td, .cards td")
+      crowded: all(".figures td, .cards td, .panels td")
         .filter((cell) => cell.scrollWidth > cell.clientWidth + 1)
         .map((cell) => cell.textContent),
       fetched: view.performance.getEntriesByType("resource").length,
@@ -41,9 +42,9 @@ onload = () => {
 
 
 def write_report(folder, count):
-    rows = [*run(sizes=(1024, 2**24, 2**28)), failed("npp", 2**28, "x" * 300)]
+    rows = [*run(sizes=(1024, 2**24, 2**28)), failed("npp", 2**28, "x" * 300), *portrait()]
     for number in range(count):
-        save(folder / "in" / f"{number}.json", CONTEXT | {"gpu": f"{NAME} {number}"}, rows)
+        save(folder / "in" / f"{number}.json", CONTEXT | CARD | {"gpu": f"{NAME} {number}"}, rows)
     assert warpladder("compare", folder / "in", "--out", folder).status == 0
     return (folder / "report.html").read_text("utf-8")
 
@@ -64,7 +65,7 @@ def test_the_page_fits_stands_alone_and_draws_its_figures(layouts, count, width)
     page = layouts[count, width]
     assert (page["spills"], page["crowded"]) == (False, [])
     assert (page["fetched"], page["scripted"], page["dead_links"]) == (0, False, 0)
-    assert page["images"] == [True]
+    assert page["images"] == [True] * (1 + len(CURVES))
     assert f"{NAME} {count - 1}" in page["cards"]
     if count == 100:
         assert page["dots"][1] == count

@@ -10,6 +10,7 @@ from warpladder._sim import stages as simulator
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
 from warpladder._views import charts
+from warpladder._views.charts.portrait import SIDE_BY_SIDE
 from warpladder._views.wording import plural
 
 
@@ -20,6 +21,19 @@ def _stems(all_results: Sequence[Results]) -> list[str]:
         slug if slugs.count(slug) == 1 else f"{slug}_{slugs[: index + 1].count(slug)}"
         for index, slug in enumerate(slugs)
     ]
+
+
+def _draw_portraits(
+    all_results: Sequence[Results], stems: Sequence[str], out: Path, *, recorded: bool
+) -> None:
+    by_label = {
+        results.gpu
+        if stem == results.slug
+        else f"{stem.rpartition('_')[2]}: {results.gpu}": results
+        for results, stem in zip(all_results, stems, strict=True)
+    }
+    if written := charts.draw_portraits(by_label, out, recorded=recorded):
+        print(f"Side by side: {plural(len(written), 'file')} at {shown(out / SIDE_BY_SIDE)}*")
 
 
 def plot(files: Sequence[Path], out: Path, *, counts: bool = False) -> int:
@@ -42,4 +56,6 @@ def plot(files: Sequence[Path], out: Path, *, counts: bool = False) -> int:
         written = charts.draw(results, out, recorded=not files, stem=stem)
         written += charts.draw_coalescing(counted, results, out, stem)
         print(f"{shown(path)}: {plural(len(written), 'file')} at {shown(out / stem)}*")
+    if len(readable) > 1 or not files:
+        _draw_portraits(list(readable.values()), stems, out, recorded=not files)
     return 0 if len(readable) == len(paths) else 2

@@ -1,4 +1,4 @@
-"""A card's portrait: what each kind of thing costs on it. docs/reference/results.md has the probes."""
+"""A card's portrait: what each thing costs on it. docs/reference/results.md has the probes."""
 
 import math
 import re
@@ -26,6 +26,7 @@ LIMITS = (
     "reserved_shared_bytes",
 )
 """Keys of the context, in the order of Multiprocessor's fields."""
+CLOCK = "rated_clock_hz"
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Portrait:
     l2_bytes: float
     curves: Mapping[str, Mapping[int, float]]
     """By probe and by setting, in order: the seconds for one operation."""
+    clock_hz: float = 0
+    """The rated one. Zero if the file does not say."""
 
     def cost(self, probe: str, setting: float = 1) -> float:
         """On the straight line between the two nearest settings, with both axes logarithmic."""
@@ -77,4 +80,5 @@ def portrait_of(results: Results) -> Portrait | None:
         curves[probe][setting] = (timing.median_s - own_launch) / timing.operations
     if not all(probe in curves for probe in PROBES):
         return None
-    return Portrait(results.gpu, int(sms), room, results.l2_bytes, dict(curves))
+    clock_hz = float(results.context.get(CLOCK, 0))
+    return Portrait(results.gpu, int(sms), room, results.l2_bytes, dict(curves), clock_hz)

@@ -18,7 +18,7 @@ from warpladder._results.model import (
     Status,
     Timing,
 )
-from warpladder._results.portrait import LIMITS
+from warpladder._results.portrait import CLOCK, LIMITS
 from warpladder._system import paths
 from warpladder._system.errors import UnusableError
 
@@ -131,7 +131,7 @@ def _context(raw: Mapping[str, Any]) -> dict[str, str]:
         )
     if not context.get("gpu"):
         raise _wrong("gpu", raw.get("gpu"), "the GPU's name")
-    for key in ("l2_bytes", *LIMITS):
+    for key in ("l2_bytes", CLOCK, *LIMITS):
         if key in raw and not re.fullmatch(r"[0-9]{1,18}(\.0)?", context.get(key, "")):
             raise _wrong(key, raw[key], "a whole number")
     if "complete" in raw and context.get("complete") not in ("true", "false"):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from warpladder._results.model import OF_A_RUN, SKIP_PREFIX
-from warpladder._results.portrait import LIMITS
+from warpladder._results.portrait import CLOCK, LIMITS
 from warpladder._results.reading import load
 from warpladder._system.errors import UnusableError
 from warpladder._system.output import replacing, writing_to
@@ -52,7 +52,7 @@ def renew(run: Path, target: Path) -> None:
         for key, one in document["context"].items()
         if key.rpartition("/")[0] not in problems
     }
-    context |= {key: new.context[key] for key in LIMITS if key in new.context}
+    context |= {key: new.context[key] for key in (CLOCK, *LIMITS) if key in new.context}
     for key in OF_A_RUN:
         if (value := new.context.get(key, "")) != old.context.get(key, ""):
             context |= {f"{problem}/{key}": value for problem in problems}

@@ -1,6 +1,6 @@
 """What every table shares, and charts too: the wording of figures, and the look in a terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from rich import box
 from rich.table import Column, Table
@@ -24,6 +24,12 @@ def size_text(shape: str) -> str:
     return f"2^{count.bit_length() - 1}" if count >= 64 and count.bit_count() == 1 else f"{count:,}"
 
 
+def binary_size_text(count: int) -> str:
+    units = (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10))
+    unit, size = next((one for one in units if count >= one[1]), ("B", 1))
+    return f"{count / size:g} {unit}"
+
+
 def number_text(value: float) -> str:
     """Three significant digits, or all of those before the point."""
     return f"{value:,.0f}" if value >= 99.95 or value == 0 else f"{value:#.3g}"
@@ -42,6 +48,10 @@ def time_text(seconds: float) -> str:
     return f"{value:.{3 if value < 10 else 2 if value < 100 else 1}f} {unit}"
 
 
+def span_text(values: Sequence[float], text: Callable[[float], str]) -> str:
+    return " to ".join(dict.fromkeys(map(text, (min(values), max(values)))))
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -50,9 +60,11 @@ def flags(timing: Timing) -> list[str]:
     return ["noisy"] * timing.noisy + ["throttled"] * timing.throttled
 
 
-def setup_text(results: Results, problem: str = "") -> str:
+def setup_text(results: Results, problem: str = "", without: Collection[str] = ()) -> str:
     values = {
-        key: [results.fact(key, problem)] if problem else results.facts(key) for key in _SETUP
+        key: [results.fact(key, problem)] if problem else results.facts(key)
+        for key in _SETUP
+        if key not in without
     }
     texts = [
         _SETUP[key].format(" or ".join(filter(None, one)))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from warpladder._commands.compare.runs import Run
+from warpladder._results import Row
 from warpladder._views.wording import plural
 
 _MOST_NAMED = 4
@@ -15,6 +16,8 @@ class Caution:
     text: str
     runs: Sequence[Run]
     """The odd ones out."""
+    about_cases: bool = True
+    """False if it bears only on their portraits."""
 
 
 def _some(texts: Sequence[str], separator: str) -> str:
@@ -22,7 +25,7 @@ def _some(texts: Sequence[str], separator: str) -> str:
     return separator.join([*texts[:_MOST_NAMED], *([f"and {rest} more"] if rest > 0 else [])])
 
 
-def _names(runs: Sequence[Run]) -> str:
+def names_of(runs: Sequence[Run]) -> str:
     return _some([run.label for run in runs], ", ")
 
 
@@ -41,7 +44,7 @@ def _differing(
     if len(groups) > 1:
         who = [
             f"{value(group[0])} in "
-            + (_names(group) if len(group) <= _MOST_NAMED else plural(len(group), "run"))
+            + (names_of(group) if len(group) <= _MOST_NAMED else plural(len(group), "run"))
             for group in groups
         ]
         odd = [run for group in groups[1:] for run in group]
@@ -64,7 +67,7 @@ def _other_sizes(runs: Sequence[Run]) -> Iterator[Caution]:
         odd = [run for group in groups[1:] for run in group]
         text = (
             f"{len(shared)} of {plural(len(every), 'input')} are in every run. "
-            f"Unlike {_names(groups[0][:1])}: {_names(odd)}."
+            f"Unlike {names_of(groups[0][:1])}: {names_of(odd)}."
         )
         yield Caution("other sizes", text, odd)
 
@@ -83,7 +86,27 @@ def _flawed(runs: Sequence[Run]) -> Iterator[Caution]:
     }
     for (tag, effect), has_it in flaws.items():
         if found := [run for run in runs if has_it(run)]:
-            yield Caution(tag, f"{effect}: {_names(found)}.", found)
+            yield Caution(tag, f"{effect}: {names_of(found)}.", found)
+
+
+def _flawed_portraits(runs: Sequence[Run]) -> Iterator[Caution]:
+    flaws: dict[tuple[str, str], Callable[[Row], bool]] = {
+        ("failed probes", "A probe of the card that failed has no figure"): lambda row: row.failed,
+        ("skipped probes", "A probe of the card that was skipped has no figure"): lambda row: (
+            row.skipped
+        ),
+        ("throttled probes", "The driver slowed the GPU during some probes"): lambda row: bool(
+            row.timing and row.timing.throttled
+        ),
+    }
+    for (tag, effect), has_it in flaws.items():
+        rows = {run: found for run in runs if (found := list(filter(has_it, run.results.probes)))}
+        if rows:
+            where = [
+                f"{found[0].name}{f' and {len(found) - 1} more' * (len(found) > 1)} in {run.label}"
+                for run, found in rows.items()
+            ]
+            yield Caution(tag, f"{effect}: {_some(where, '; ')}.", list(rows), about_cases=False)
 
 
 def _copies(runs: Sequence[Run]) -> Iterator[Caution]:
@@ -91,7 +114,7 @@ def _copies(runs: Sequence[Run]) -> Iterator[Caution]:
         return run.results.gpu, *(row.timing and row.timing.median_s for row in run.results.rows)
 
     if groups := [group for group in _groups(runs, times) if len(group) > 1]:
-        text = f"Every time is the same in {_some([_names(group) for group in groups], '; in ')}."
+        text = f"Every time is the same in {_some([names_of(group) for group in groups], '; in ')}."
         yield Caution("copies", text, [run for group in groups for run in group[1:]])
 
 
@@ -117,5 +140,6 @@ def cautions_for(runs: Sequence[Run]) -> list[Caution]:
             lambda run: run.fact("cub_version"),
         ),
         *_flawed(runs),
+        *_flawed_portraits(runs),
         *_copies(runs),
     ]

@@ -43,7 +43,7 @@ def write_summary(runs: Sequence[Run], cautions: Sequence[Caution], path: Path) 
         writer = csv.writer(file)
         writer.writerow(_HEADER)
         for run in runs:
-            tags = ", ".join(caution.tag for caution in cautions if run in caution.runs)
+            tags = ", ".join(one.tag for one in cautions if one.about_cases and run in one.runs)
             start = text_cell(run.origin), text_cell(run.results.gpu)
             cache = text_cell(run.fact("cache"))
             for task, by_shape in run.rows_by_task.items():

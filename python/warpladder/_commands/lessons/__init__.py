@@ -15,6 +15,7 @@ from warpladder._commands.lessons import (
     headlines,
     listings,
     measured,
+    portraits,
     profiles,
     python_calls,
     story,
@@ -30,6 +31,7 @@ from warpladder._system import machine
 from warpladder._system.errors import UnusableError
 from warpladder._system.output import write_whole
 from warpladder._system.paths import INSTALLED, PLOTS, ROOT, STAGES, shown
+from warpladder._views.charts.portrait import SIDE_BY_SIDE
 from warpladder._views.wording import plural
 
 KINDS: Mapping[str, Kind] = {
@@ -44,6 +46,8 @@ KINDS: Mapping[str, Kind] = {
     "figure": headlines.figure,
     "setup": headlines.setup,
     "chart": timings.chart,
+    "portrait_chart": portraits.portrait_chart,
+    "portrait_table": portraits.portrait_table,
     "output": measured.output,
     "profile": profiles.profile,
     "profile_and_counts": profiles.profile_and_counts,
@@ -87,7 +91,8 @@ def out_of_date(wanted: Mapping[Path, str | None]) -> list[Path]:
 def _unshown_charts(wanted: Mapping[Path, str | None], recorded: Sequence[Results]) -> list[Path]:
     """`run --record` and `plot` draw them all, and `plot` can again."""
     pages = "".join(text or "" for path, text in wanted.items() if path.suffix == ".md")
-    drawn = (path for results in recorded for path in PLOTS.glob(f"{results.slug}[_.]*"))
+    stems = [SIDE_BY_SIDE, *(results.slug for results in recorded)]
+    drawn = (path for stem in stems for path in PLOTS.glob(f"{stem}[_.]*"))
     return [path for path in sorted(drawn) if f"/{path.name})" not in pages]
 
 

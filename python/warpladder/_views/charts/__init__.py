@@ -2,7 +2,7 @@
 
 import multiprocessing
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, repeat
@@ -11,6 +11,8 @@ from pathlib import Path
 from warpladder._catalog.problems import all_problems, described
 from warpladder._results import Results
 from warpladder._results.ladder import Ladder, ladder_for, ladders, special_ladders
+from warpladder._results.model import PORTRAIT
+from warpladder._results.portrait import portrait_of
 from warpladder._system.machine import cores
 from warpladder._system.output import write_whole, writing_to
 from warpladder._system.processes import end_with_parent
@@ -22,11 +24,19 @@ from warpladder._views.charts.gains import gains_chart
 from warpladder._views.charts.inputs import inputs_chart
 from warpladder._views.charts.ladder import ladder_chart
 from warpladder._views.charts.page import Source, house_style, source_of, write
+from warpladder._views.charts.portrait import (
+    SIDE_BY_SIDE,
+    cards_of,
+    portrait_chart,
+    side_by_side_chart,
+)
 from warpladder._views.charts.sizes import sizes_chart
 from warpladder._views.counts_table import Counts
+from warpladder._views.portrait import CURVES
 from warpladder._views.results_table import markdown
+from warpladder._views.wording import plural
 
-__all__ = ["draw", "draw_coalescing", "draw_counts", "draw_ladders"]
+__all__ = ["draw", "draw_coalescing", "draw_counts", "draw_ladders", "draw_portraits"]
 
 _CHARTS = {
     "ladder": ladder_chart,
@@ -85,6 +95,9 @@ def draw(
                 written += write(accuracy_chart(accuracy, source), out, f"{name}_accuracy")
             if figure := inputs_chart(ladder, special_ladders(results, ladder), source):
                 written += write(figure, out, f"{name}_inputs")
+        if portrait := portrait_of(results):
+            figure = portrait_chart(results, portrait, recorded=recorded)
+            written += write(figure, out, f"{stem}_{PORTRAIT}")
         page = out / f"{stem}.md"
         write_whole(page, markdown(results, recorded=recorded))
     return [*written, page]
@@ -99,6 +112,20 @@ def draw_ladders(results: Results, problems: Sequence[str], out: Path, *, record
                 figure := ladder_chart(ladder, source_of(results, ladder, recorded=recorded))
             ):
                 write(figure, out, f"{results.slug}_{problem}_{ladder.element_type}_ladder")
+
+
+def draw_portraits(by_label: Mapping[str, Results], out: Path, *, recorded: bool) -> list[Path]:
+    """Each curve for all the cards that have a portrait, side by side."""
+    cards = cards_of(by_label.items())
+    warnings = ["Recorded results, not measured on this machine."] * recorded
+    if lacking := len(by_label) - len(cards):
+        warnings.append(f"Left out, for having no portrait: {plural(lacking, 'file')}.")
+    written = []
+    with _drawing_into(out):
+        for name, curve in CURVES.items() if cards else ():
+            figure = side_by_side_chart(curve, list(cards.values()), warnings)
+            written += write(figure, out, f"{SIDE_BY_SIDE}_{name}")
+    return written
 
 
 def draw_counts(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -27,6 +28,8 @@ INK = "#1A1A1A"
 MUTED = "#595959"
 GREY = "#A6A6A6"
 FAINT = "#E6E6E6"
+# One for each run: the same hues, darkened where a white letter has to be read on them.
+RUN_COLOURS = (BLUE, "#B84E00", "#00795A", "#A8497F", "#8A6500", "#4D4D4D")
 
 # Layout is in inches and fixed, which is several times quicker than matplotlib's layout engines.
 WIDTH = 10.0
@@ -71,6 +74,23 @@ class Page:
         return self.figure.add_axes(
             (left / across, (self.bottom + bottom) / up, width / across, height / up)
         )
+
+
+class Pen(NamedTuple):
+    colour: str
+    alpha: float
+    width: float
+    dot: float
+    """The size of a point's mark. Zero in a crowd."""
+
+
+def pen_of(index: int, runs: int) -> Pen:
+    """For the curve of one run among several. Past the colours, they are a pale crowd."""
+    if runs > len(RUN_COLOURS):
+        return Pen(BLUE, 0.25, 1, 0)
+    # Thinner as they are laid on top, so that equal curves all stay in sight.
+    above = runs - 1 - index
+    return Pen(RUN_COLOURS[index], 1, 1.7 + 0.5 * above, 4 + 3.5 * above**0.5)
 
 
 def source_of(results: Results, ladder: Ladder, *, recorded: bool) -> Source:

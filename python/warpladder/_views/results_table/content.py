@@ -2,6 +2,7 @@
 
 from warpladder._results import Results, Row
 from warpladder._results.ladder import Ladder, Rung
+from warpladder._results.model import PORTRAIT
 from warpladder._views.wording import flags, gain_text, number_text, plural, size_text, time_text
 
 HEADER = ("variant", "time", "GB/s", "of limit", "gain", "verdict")
@@ -37,16 +38,18 @@ def cells(ladder: Ladder, rung: Rung) -> tuple[str, ...]:
 
 def skips(results: Results) -> list[str]:
     by_reason: dict[str, list[Row]] = {}
-    for row in results.rows:
+    for row in (*results.rows, *results.probes):
         if row.skipped:
             by_reason.setdefault(row.message, []).append(row)
     lines = []
     for reason, rows in by_reason.items():
-        variants = list(dict.fromkeys(row.variant for row in rows))
+        names = ("the portrait" if row.problem == PORTRAIT else row.variant for row in rows)
+        variants = list(dict.fromkeys(names))
         who = ", ".join(variants) if len(variants) <= 3 else plural(len(variants), "variant")
         lines.append(f"Skipped {plural(len(rows), 'case')} of {who}: {reason}")
     return lines
 
 
 def failures(results: Results) -> list[str]:
-    return [f"FAILED {row.name}: {row.message}" for row in results.rows if row.failed]
+    rows = (*results.rows, *results.probes)
+    return [f"FAILED {row.name}: {row.message}" for row in rows if row.failed]

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from warpladder._catalog.variants import CUB, LIMIT
 from warpladder._results import Results, Timing
 from warpladder._results.ladder import Ladder, ladders, special_ladders
+from warpladder._results.portrait import portrait_of
+from warpladder._views.portrait import NO_PORTRAIT, RATED_CLOCK, TABLES
 from warpladder._views.results_table import content
 from warpladder._views.wording import (
     flags,
@@ -57,6 +59,13 @@ def _markdown_sizes(ladder: Ladder, top: str) -> str:
     return _markdown_table(header, "r" * len(header), rows)
 
 
+def _markdown_portrait(results: Results) -> list[str]:
+    if not (portrait := portrait_of(results)):
+        return [NO_PORTRAIT]
+    tables = (_markdown_table(one.header, "lrr", one.cells(portrait)) for one in TABLES.values())
+    return [RATED_CLOCK, *tables]
+
+
 def markdown(results: Results, *, recorded: bool = False) -> str:
     blocks = [f"# {_escaped(results.gpu)}", _escaped(f"Measured on {setup_text(results)}.")]
     if recorded:
@@ -83,6 +92,7 @@ def markdown(results: Results, *, recorded: bool = False) -> str:
     ]
     if special:
         blocks += ["## Special inputs", _markdown_table(("case", "time", "GB/s"), "lrr", special)]
+    blocks += ["## Portrait", *_markdown_portrait(results)]
     if skips := content.skips(results):
         blocks += ["## Skipped", "\n".join(f"- {_escaped(line)}" for line in skips)]
     return "\n\n".join(blocks) + "\n"

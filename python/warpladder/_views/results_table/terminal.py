@@ -7,6 +7,8 @@ from rich.text import Text
 from warpladder._catalog.problems import described
 from warpladder._results import Results
 from warpladder._results.ladder import Ladder, ladder_for, ladders, special_ladders
+from warpladder._results.portrait import Portrait, portrait_of
+from warpladder._views.portrait import RATED_CLOCK, TABLES
 from warpladder._views.results_table import content
 from warpladder._views.wording import plain_table, setup_text
 
@@ -37,9 +39,23 @@ def print_ladder(results: Results, problem: str, console: Console) -> None:
         console.print(_rich_ladder(ladder, console))
 
 
+def _print_portrait(portrait: Portrait, console: Console) -> None:
+    console.print(Text(RATED_CLOCK))
+    for shown in TABLES.values():
+        units = (unit.replace("10⁹", "10^9") for unit in (shown.unit, shown.unit_by_clock))
+        columns = (Column(unit, justify="right", max_width=18) for unit in units)
+        table = plain_table(shown.title, [Column(), *columns])
+        for cells in shown.cells(portrait):
+            table.add_row(*cells)
+        console.print(table)
+        console.print()
+
+
 def print_results(results: Results, console: Console) -> None:
     """Ends on what matters most: the f32 ladder or, if there are any, the failures."""
     console.print(Text(setup_text(results), style="bold"))
+    if portrait := portrait_of(results):
+        _print_portrait(portrait, console)
     all_ladders = ladders(results)
     if all_ladders:
         console.print(Text(content.LEGEND))

@@ -10,17 +10,19 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from warpladder._catalog.variants import is_ours
 from warpladder._commands.compare import bandwidth
 from warpladder._commands.compare.cards import card_of
-from warpladder._commands.compare.cautions import Caution
+from warpladder._commands.compare.cautions import Caution, names_of
 from warpladder._commands.compare.changes import Changes
 from warpladder._commands.compare.figures import ratio
 from warpladder._commands.compare.page import wording
-from warpladder._commands.compare.page.chart import COLOURS, limits_chart
+from warpladder._commands.compare.page.chart import limits_chart, portrait_panels
 from warpladder._commands.compare.runs import Reading, Run
 from warpladder._commands.compare.sheets import Line, Sheet, sheets_by_problem
 from warpladder._results import plain
 from warpladder._sim.stages import ProblemCounts
-from warpladder._views.charts.page import raised
+from warpladder._views.charts.page import RUN_COLOURS, raised
+from warpladder._views.charts.portrait import cards_of
 from warpladder._views.counts_table import CONTROL_COUNTS, MEMORY_COUNTS, count_text
+from warpladder._views.portrait import RATED_CLOCK, TABLES
 from warpladder._views.wording import flags, number_text, plural, size_text, time_text
 
 
@@ -87,17 +89,24 @@ def render(
     runs = reading.runs
     cards = [card_of(run) for run in runs]
     problems = sheets_by_problem(runs)
+    portraits = cards_of([(run.label, run.results) for run in runs])
+    without_portrait = [run for index, run in enumerate(runs) if index not in portraits]
     return (
         _environment()
         .get_template("report.html")
         .render(
             runs=runs,
             # Past the colours that can be told apart, runs are shown as a crowd.
-            few=len(runs) <= len(COLOURS),
-            colours=COLOURS,
+            few=len(runs) <= len(RUN_COLOURS),
+            colours=RUN_COLOURS,
             models=len({run.results.gpu for run in runs}),
             cards=cards,
             chart=limits_chart(cards),
+            portraits=portraits,
+            without_portrait=names_of(without_portrait),
+            panels=portrait_panels(list(portraits.values())),
+            portrait_tables=TABLES.values(),
+            rated_clock=RATED_CLOCK,
             cautions=cautions,
             refusals=[
                 (plain("/".join(path.parts[-2:])), cause) for path, cause in reading.refusals

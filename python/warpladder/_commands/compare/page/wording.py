@@ -1,7 +1,7 @@
 """The report's names, units and sentences."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from warpladder._catalog.problems import described
 from warpladder._catalog.stages import all_stages
@@ -9,7 +9,7 @@ from warpladder._commands.compare.figures import Ratio
 from warpladder._commands.compare.runs import Task
 from warpladder._commands.compare.sheets import Line
 from warpladder._views.charts.page import name_of
-from warpladder._views.wording import gain_text, number_text, plural
+from warpladder._views.wording import gain_text, number_text, plural, span_text
 
 
 def problem_name(problem: str) -> str:
@@ -45,15 +45,11 @@ def tally(ratios: Sequence[Ratio]) -> list[str]:
     return [f"{count} {verdict}" for verdict, count in counts.most_common()]
 
 
-def _span(values: Sequence[float], text: Callable[[float], str]) -> str:
-    return " to ".join(dict.fromkeys(map(text, (min(values), max(values)))))
-
-
 def _against_cub(ratios: Sequence[Ratio]) -> str:
     verdicts = {ratio.verdict for ratio in ratios}
     if verdicts == {"within noise"}:
         return "Its difference from CUB is within noise."
-    speed = f"It runs at {_span([ratio.gain for ratio in ratios], gain_text)} the speed of CUB"
+    speed = f"It runs at {span_text([ratio.gain for ratio in ratios], gain_text)} the speed of CUB"
     if len(verdicts) == 1:
         return f"{speed}."
     return f"{speed}; of {plural(len(ratios), 'run')}, {', '.join(tally(ratios))}."
@@ -64,8 +60,8 @@ def finding(top: Line) -> str:
     speeds = [entry.row.timing.gigabytes_per_s for entry in entries if entry.row.timing]
     if not speeds:
         return f"{variant_name(top)} has no figure at this size."
-    text = f"{variant_name(top)} reaches {_span(speeds, number_text)} GB/s"
+    text = f"{variant_name(top)} reaches {span_text(speeds, number_text)} GB/s"
     if shares := [entry.share_of_limit for entry in entries if entry.share_of_limit]:
-        text += f", {_span(shares, percent_text)} of the card's own limit"
+        text += f", {span_text(shares, percent_text)} of the card's own limit"
     ratios = [entry.versus_cub for entry in entries if entry.versus_cub]
     return f"{text}. {_against_cub(ratios)}" if ratios else f"{text}."
