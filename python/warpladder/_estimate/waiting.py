@@ -37,10 +37,7 @@ def _for_passes(profile: Profile, routes: Sequence[Route], card: Portrait) -> It
         if step.sectors:
             lines = route.past_l1 / step.sectors * (step.lines - step.needed)
             more = max(more, lines * lone_sector(step, card, card.within_l2))
-        if step.operation.startswith("shared"):
-            cause = Cause.BANK_CONFLICTS
-        else:
-            cause = Cause.UNCOALESCED
+        cause = Cause.UNCOALESCED if step.sectors else Cause.BANK_CONFLICTS
         of_one_warp = step.busiest / step.requests / profile.blocks
         yield cause, step.place, more * card.multiprocessors * of_one_warp
 
