@@ -1,18 +1,24 @@
 // What `warpladder check` runs, with one stage linked in:
 //
-//   program DEVICE VERDICTS PLAN   tries each step of the plan, up to the first that is wrong
-//   program DEVICE VERDICTS        times the stage, on a GPU
+//   program DEVICE VERDICTS PLAN         tries each step of the plan, up to the first that is wrong
+//   program DEVICE VERDICTS PLAN PLACE   the same, and a replay follows that place of the outputs
+//   program DEVICE VERDICTS              times the stage, on a GPU
 //
 // Verdicts go to a file, one JSON object a line, where the stage's printing cannot disturb them.
+#include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <exception>
 #include <fstream>
 #include <iomanip>
 #include <iostream>
+#include <optional>
 
+#include "cases/exhibit.hpp"
 #include "cases/registry.hpp"
 #include "device/open_device.hpp"
 #include "marks.hpp"
@@ -31,6 +37,26 @@ std::ostream& operator<<(std::ostream& out, const ladder::Verdict& verdict) {
              << ", \"expected\": " << std::quoted(verdict.expected);
 }
 
+std::ostream& operator<<(std::ostream& out, const ladder::Exhibit& exhibit) {
+  const std::optional<std::size_t> place = exhibit.first_wrong_place();
+  return place ? out << ", \"place\": " << *place << ", \"values\": " << exhibit.json() : out;
+}
+
+/// In bytes so far, which tells one step's printing from the next one's.
+off_t printed() {
+  std::fflush(stdout);
+  return lseek(STDOUT_FILENO, 0, SEEK_CUR);
+}
+
+void follow_in_replay([[maybe_unused]] const ladder::Trial& trial,
+                      [[maybe_unused]] std::size_t place) {
+#ifndef LADDER_CAN_TIME
+  ladder::Exhibit exhibit;
+  trial.show(exhibit);
+  warpladder_sim::follow(exhibit.address_of(place));
+#endif
+}
+
 /// The simulator answers SIGTERM by naming the line that it is on. Counting processor time gives
 /// the same answer on a busy machine as on an idle one.
 void limit_processor_time([[maybe_unused]] std::time_t seconds) {
@@ -46,16 +72,19 @@ void limit_processor_time([[maybe_unused]] std::time_t seconds) {
 #endif
 }
 
-ladder::Verdict try_step(const ladder::Step& step, unsigned number, cudaStream_t stream) {
+ladder::Verdict try_step(const ladder::Step& step, unsigned number, cudaStream_t stream,
+                         std::optional<std::size_t> followed, ladder::Exhibit& exhibit) {
   for (const ladder::Variant& variant : ladder::variants()) {
     if (variant.type != step.type) continue;
     try {
       const std::unique_ptr<ladder::Trial> trial = variant.prepare(step.workload);
+      if (followed) follow_in_replay(*trial, *followed);
       ladder::mark_stage_begins(number, stream);
       ladder::Verdict verdict{true, "", ""};
       for (int run = 0; run < step.runs && verdict.right; ++run) {
         verdict = ladder::run_and_judge(*trial, stream);
       }
+      if (!verdict.right) trial->show(exhibit);
       return verdict;
     } catch (const std::exception& error) {
       return {false, error.what(), "no error"};
@@ -64,7 +93,8 @@ ladder::Verdict try_step(const ladder::Step& step, unsigned number, cudaStream_t
   return {true, "nothing", "nothing"};  // only stages that widen take every type
 }
 
-void follow_plan(const std::string& path, std::ostream& verdicts) {
+void follow_plan(const std::string& path, std::optional<std::size_t> followed,
+                 std::ostream& verdicts) {
   std::ifstream text(path);
   const ladder::Stream stream = ladder::make_stream();
   // Counting is slower, and is done only for a kernel that has already been seen to end.
@@ -72,8 +102,9 @@ void follow_plan(const std::string& path, std::ostream& verdicts) {
   limit_processor_time(counting != nullptr && *counting == '1' ? 20 : 5);
   unsigned number = 0;
   for (const ladder::Step& step : ladder::read_plan(text)) {
-    const ladder::Verdict verdict = try_step(step, ++number, stream.get());
-    verdicts << verdict << "}\n" << std::flush;
+    ladder::Exhibit exhibit;
+    const ladder::Verdict verdict = try_step(step, ++number, stream.get(), followed, exhibit);
+    verdicts << verdict << exhibit << ", \"printed\": " << printed() << "}\n" << std::flush;
     if (!verdict.right) return;  // a CUDA error would stick to the later steps
   }
 }
@@ -81,7 +112,7 @@ void follow_plan(const std::string& path, std::ostream& verdicts) {
 void time_stage([[maybe_unused]] std::ostream& verdicts) {
 #ifdef LADDER_CAN_TIME
   const ladder::Timing timing = ladder::time_on_largest_input();
-  verdicts << timing.verdict << ", \"input\": " << std::quoted(timing.input)
+  verdicts << timing.verdict << timing.exhibit << ", \"input\": " << std::quoted(timing.input)
            << ", \"bytes\": " << timing.bytes << ", \"median_s\": " << timing.median_seconds
            << "}\n";
 #endif
@@ -95,7 +126,9 @@ int main(int argc, char** argv) {
     ladder::open_device(std::stoi(arguments.at(0)));
     std::ofstream verdicts(arguments.at(1));
     if (arguments.size() > 2) {
-      follow_plan(arguments[2], verdicts);
+      std::optional<std::size_t> followed;
+      if (arguments.size() > 3) followed = std::stoul(arguments[3]);
+      follow_plan(arguments[2], followed, verdicts);
     } else {
       time_stage(verdicts);
     }

@@ -17,13 +17,17 @@ Timing time_case(const Case& one, Stopwatch& stopwatch) {
   Timing timing{one.variant.type + "/" + one.workload.name(), {}, trial->bytes()};
   try {
     timing.verdict = run_and_judge(*trial, stopwatch.stream());
-    if (!timing.verdict.right) return timing;
+    if (!timing.verdict.right) {
+      trial->show(timing.exhibit);
+      return timing;
+    }
 
     const Execution execution = one.variant.execution;
     std::vector<double> samples(stopwatch.time(*trial, execution) > kSlowSeconds ? 3 : 21);
     for (double& sample : samples) sample = stopwatch.time(*trial, execution);
     timing.median_seconds = spread_of(samples).median;
     timing.verdict = trial->judge();
+    if (!timing.verdict.right) trial->show(timing.exhibit);
   } catch (const CudaError& error) {
     if (error.status() == cudaErrorMemoryAllocation) throw DoesNotFit(error.what());
     timing.verdict = {false, error.what(), "no error"};

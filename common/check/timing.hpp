@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 
+#include "cases/exhibit.hpp"
 #include "cases/trial.hpp"
 
 namespace ladder {
@@ -13,6 +14,7 @@ struct Timing {
   Verdict verdict;
   std::size_t bytes = 0;
   double median_seconds = 0;
+  Exhibit exhibit = {};  ///< of a wrong result
 };
 
 /// Times the one stage in this program with the benchmark's stopwatch, on the largest input of its

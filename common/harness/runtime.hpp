@@ -100,11 +100,13 @@ T download(const T* device) {
   return value;
 }
 
-/// Fills memory with a value that no right answer has: NaN for floats, about -2^31 for integers.
+/// Each byte of a value that no right answer has: NaN for floats, about -2^31 for integers.
+template <typename T>
+inline constexpr int kPoison = std::is_integral_v<T> ? 0x80 : 0xff;
+
 template <typename T>
 void poison(T* device, std::size_t count, cudaStream_t stream) {
-  const int byte = std::is_integral_v<T> ? 0x80 : 0xff;
-  check(cudaMemsetAsync(device, byte, count * sizeof(T), stream), "poisoning memory");
+  check(cudaMemsetAsync(device, kPoison<T>, count * sizeof(T), stream), "poisoning memory");
 }
 
 }  // namespace ladder

@@ -13,6 +13,8 @@
 
 namespace ladder {
 
+class Exhibit;
+
 struct Matrix {
   std::size_t rows = 0;
   std::size_t columns = 0;
@@ -72,6 +74,8 @@ class Trial {
   virtual void launch(cudaStream_t stream) = 0;
   /// Compares the finished job's output with the CPU reference.
   virtual Verdict judge() = 0;
+  /// Adds its inputs, and its outputs beside the right ones, for `check` to print.
+  virtual void show(Exhibit& /*exhibit*/) const {}
 
   /// The least the problem must move.
   [[nodiscard]] virtual std::size_t bytes() const = 0;

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "cases/exhibit.hpp"
+
 namespace ladder {
 
 ArgminInput::ArgminInput(const Workload& workload) {
@@ -32,6 +34,13 @@ Verdict ArgminInput::judge(Smallest got) const {
   const bool same =
       got.value == expected_.value || (std::isnan(got.value) && std::isnan(expected_.value));
   return {same && got.index == expected_.index, describe(got), describe(expected_)};
+}
+
+void ArgminInput::show(const Smallest* result, Exhibit& exhibit) const {
+  exhibit.input("input", elements(), {count()}).focus = expected_.index;
+  exhibit.output("value", &result->value, &expected_.value, {},
+                 [&](float got, float) { return judge(got).right; });
+  exhibit.output("index", &result->index, &expected_.index, {});
 }
 
 }  // namespace ladder

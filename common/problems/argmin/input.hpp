@@ -26,6 +26,8 @@ class ArgminInput : public ArrayInput<float> {
   /// For the index alone.
   [[nodiscard]] Verdict judge(std::size_t got) const { return judge({expected_.value, got}); }
 
+  void show(const Smallest* result, Exhibit& exhibit) const;
+
  private:
   Smallest expected_{};
 };

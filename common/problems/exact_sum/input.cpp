@@ -1,5 +1,6 @@
 #include "exact_sum/input.hpp"
 
+#include "cases/exhibit.hpp"
 #include "exact_sum/reference.hpp"
 
 namespace ladder {
@@ -51,6 +52,11 @@ ExactSumInput::ExactSumInput(const Workload& workload) {
   const auto whole = summarise<Summary>(workload.count, add, join);
   total_ = whole.total.rounded();
   root_of_squares_ = std::sqrt(whole.squares);
+}
+
+void ExactSumInput::show(const float* total, Exhibit& exhibit) const {
+  exhibit.input("input", elements(), {count()});
+  exhibit.output("total", total, &total_, {}, [&](float got, float) { return judge(got).right; });
 }
 
 Verdict ExactSumInput::within(float got, double tolerance) const {

@@ -34,6 +34,8 @@ class ExactSumInput : public ArrayInput<float> {
     return within(static_cast<float>(got.value), std::ldexp(root_of_squares_, -Bits));
   }
 
+  void show(const float* total, Exhibit& exhibit) const;
+
  private:
   [[nodiscard]] Verdict within(float got, double tolerance) const;
 

@@ -22,6 +22,7 @@ class HistogramInput : public ArrayInput<T> {
 
   [[nodiscard]] std::size_t result_count() const { return kBins; }
   [[nodiscard]] Verdict judge(const unsigned long long* on_device) const;
+  void show(const unsigned long long* on_device, Exhibit& exhibit) const;
 
  private:
   using Counts = std::array<unsigned long long, kBins>;

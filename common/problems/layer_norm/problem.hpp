@@ -9,7 +9,7 @@ struct LayerNorm : Norm {
                         Approximate* result) {
     norm_reference(arrays, row, columns, /*centres=*/true, result);
   }
-  static constexpr RowMap kRule{"layer_norm", 1, norm_arrays, reference};
+  static constexpr RowMap kRule{"layer_norm", 1, norm_arrays, reference, "output", kEpsilon};
 };
 
 }  // namespace ladder

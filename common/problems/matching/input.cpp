@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "cases/exhibit.hpp"
 #include "device/memory_budget.hpp"
 #include "inputs/last_input.hpp"
 #include "inputs/parallel.hpp"
@@ -86,6 +87,16 @@ Verdict MatchingInput::judge(const std::vector<std::uint8_t>& got) const {
           to_string(got[at]) + " for pair " + to_string(at) + " (" + to_string(ids[2 * at]) + ", " +
               to_string(ids[2 * at + 1]) + ")",
           to_string(kept[at])};
+}
+
+void MatchingInput::show(const std::uint8_t* on_device, Exhibit& exhibit) const {
+  for (const std::size_t side : {0, 1}) {
+    std::vector<std::int32_t> own(pairs.count);
+    for (std::size_t pair = 0; pair < own.size(); ++pair) own[pair] = ids[2 * pair + side];
+    exhibit.input(side == 0 ? "first id" : "second id", own, {pairs.count}).counted_by = "pair";
+  }
+  if (kept.size() != pairs.count) return;
+  exhibit.output("kept", on_device, kept.data(), {pairs.count}).counted_by = "pair";
 }
 
 std::shared_ptr<const MatchingInput> matching_input(const Workload& workload) {

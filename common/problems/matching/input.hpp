@@ -24,6 +24,7 @@ struct MatchingInput {
   [[nodiscard]] std::size_t bytes() const { return ids.size() * sizeof(std::int32_t); }
   /// Every flag must equal the CPU's.
   [[nodiscard]] Verdict judge(const std::vector<std::uint8_t>& got) const;
+  void show(const std::uint8_t* on_device, Exhibit& exhibit) const;
 };
 
 /// Builds the input, or shares the last one if it is the same.

@@ -46,6 +46,8 @@ class MatchingJobTrial final : public MatchingTrial {
     return input().judge(got);
   }
 
+  void show(Exhibit& exhibit) const override { input().show(kept_.get(), exhibit); }
+
   [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.bytes(); }
 
  private:

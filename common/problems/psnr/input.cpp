@@ -3,6 +3,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "cases/exhibit.hpp"
+
 namespace ladder {
 
 namespace {
@@ -57,6 +59,17 @@ template <typename T>
 Verdict PsnrInput<T>::judge(Decibels got) const {
   return {near(got.value, expected_.psnr_db, 1e-3), to_text(got.value) + " dB",
           describe(expected_)};
+}
+
+template <typename T>
+void PsnrInput<T>::show(const warpladder::Psnr* result, Exhibit& exhibit) const {
+  exhibit.input("left", this->elements(0), {this->count()});
+  exhibit.input("right", this->elements(1), {this->count()});
+  exhibit.parameter("peak", kPeak);
+  exhibit.output("mse", &result->mse, &expected_.mse, {});
+  exhibit.output("psnr_db", &result->psnr_db, &expected_.psnr_db, {}, [&](double got, double) {
+    return judge(warpladder::Psnr{expected_.mse, got}).right;
+  });
 }
 
 template class PsnrInput<std::uint8_t>;

@@ -35,6 +35,8 @@ class PsnrInput : public ArrayInput<T> {
   [[nodiscard]] Verdict judge(SquaredError<T> got) const;
   [[nodiscard]] Verdict judge(Decibels got) const;
 
+  void show(const warpladder::Psnr* result, Exhibit& exhibit) const;
+
  private:
   SquaredError<T> error_;
   warpladder::Psnr expected_{};

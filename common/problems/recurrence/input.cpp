@@ -13,10 +13,10 @@ std::vector<ArrayRule> Recurrence::arrays(const Workload& workload, Matrix matri
     if (remembers) return rare ? -1.0 : 1.0;
     return restarts && rare ? 0 : uniform(index, 0.9, 1);
   };
-  return {{workload.count, a_at},
-          {workload.count, [](std::size_t index) { return uniform(index, -1, 1, 1); }},
+  return {{workload.count, a_at, "a"},
+          {workload.count, [](std::size_t index) { return uniform(index, -1, 1, 1); }, "b"},
           {workload.special == "given_start" ? matrix.rows : 0,
-           [](std::size_t row) { return uniform(row, 4, 8, 2); }}};
+           [](std::size_t row) { return uniform(row, 4, 8, 2); }, "starts", true}};
 }
 
 /// Terms can cancel, so the slack follows the same recurrence over their magnitudes.

@@ -11,7 +11,7 @@ struct Recurrence {
   static std::vector<ArrayRule> arrays(const Workload& workload, Matrix matrix);
   static void reference(const HostValues& arrays, std::size_t row, std::size_t columns,
                         Approximate* result);
-  static constexpr RowMap kRule{"recurrence", 2, arrays, reference};
+  static constexpr RowMap kRule{"recurrence", 2, arrays, reference, "h"};
 
   template <typename T>
   static RecurrenceJob<T> job(const RowMapInput<T>& input, T* output, Scratch& scratch,

@@ -15,7 +15,7 @@ struct RmsNorm : Norm {
                         Approximate* result) {
     norm_reference(arrays, row, columns, /*centres=*/false, result);
   }
-  static constexpr RowMap kRule{"rms_norm", 1, arrays, reference};
+  static constexpr RowMap kRule{"rms_norm", 1, arrays, reference, "output", kEpsilon};
 };
 
 }  // namespace ladder

@@ -19,6 +19,8 @@ class SelectInput : public ArrayInput<float> {
   [[nodiscard]] std::size_t kept() const { return kept_; }
   /// `output` is on the device, and was poisoned.
   [[nodiscard]] Verdict judge(const float* output, std::size_t kept) const;
+  /// Both are on the device.
+  void show(const float* output, const std::size_t* kept, Exhibit& exhibit) const;
 
  private:
   float level_;

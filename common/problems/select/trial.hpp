@@ -45,6 +45,7 @@ class SelectJobTrial final : public SelectTrial {
   }
 
   Verdict judge() override { return input().judge(output(), download(kept_.get())); }
+  void show(Exhibit& exhibit) const override { input().show(output(), kept_.get(), exhibit); }
   [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.bytes(); }
 
  private:

@@ -1,5 +1,7 @@
 #include "sum/input.hpp"
 
+#include "cases/exhibit.hpp"
+
 namespace ladder {
 
 template <typename T>
@@ -10,6 +12,23 @@ SumInput<T>::SumInput(const Workload& workload) {
   };
   this->add_array(workload.count, workload.offset, value_at);
   total_ = add_up<double>(workload.count, value_at);
+}
+
+template <typename T>
+template <typename Total>
+void SumInput<T>::show_any(const Total* total, Exhibit& exhibit) const {
+  exhibit.input("input", this->elements(), {this->count()});
+  exhibit.output("total", total, &total_, {}, [&](Total got, double) { return judge(got).right; });
+}
+
+template <typename T>
+void SumInput<T>::show(const T* total, Exhibit& exhibit) const {
+  show_any(total, exhibit);
+}
+
+template <typename T>
+void SumInput<T>::show(const std::int64_t* widened, Exhibit& exhibit) const {
+  show_any(widened, exhibit);
 }
 
 template class SumInput<std::int32_t>;

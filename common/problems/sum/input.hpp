@@ -25,7 +25,13 @@ class SumInput : public ArrayInput<T> {
     return {static_cast<double>(got) == total_, to_text(got), to_text(total_)};
   }
 
+  void show(const T* total, Exhibit& exhibit) const;
+  void show(const std::int64_t* widened, Exhibit& exhibit) const;
+
  private:
+  template <typename Total>
+  void show_any(const Total* total, Exhibit& exhibit) const;
+
   double total_;
 };
 

@@ -1,5 +1,7 @@
 #include "threshold/input.hpp"
 
+#include "cases/exhibit.hpp"
+
 namespace ladder {
 
 namespace {
@@ -58,6 +60,22 @@ ThresholdInput::ThresholdInput(const Workload& workload) {
 
 Verdict ThresholdInput::judge(const Bounds& got) const {
   return {describe(got) == describe(expected_), describe(got), describe(expected_)};
+}
+
+void ThresholdInput::show(const Bounds* result, Exhibit& exhibit) const {
+  // The input is shown at the outer of the two bounds that differ: a hit that was missed or made
+  // up.
+  const Bounds got = download(result);
+  const std::size_t last = got.last < count() ? std::max(got.last, expected_.last) : expected_.last;
+  const std::size_t outer =
+      got.first == expected_.first ? last : std::min(got.first, expected_.first);
+  Exhibit::Array& input = exhibit.input("input", elements(), {count()});
+  if (outer < count()) input.focus = outer;
+  exhibit.parameter("threshold", kThreshold);
+  exhibit.output("found", &result->found, &expected_.found, {},
+                 [](const bool& one, bool right) { return std::memcmp(&one, &right, 1) == 0; });
+  exhibit.output("first", &result->first, &expected_.first, {});
+  exhibit.output("last", &result->last, &expected_.last, {});
 }
 
 }  // namespace ladder

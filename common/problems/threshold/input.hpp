@@ -25,6 +25,7 @@ class ThresholdInput : public ArrayInput<float> {
   }
 
   [[nodiscard]] Verdict judge(const warpladder::Bounds& got) const;
+  void show(const warpladder::Bounds* result, Exhibit& exhibit) const;
 
  private:
   warpladder::Bounds expected_ = kNone;

@@ -3,9 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <vector>
 
 #include "source/site.hpp"
+#include "values/lane_value.hpp"
 
 namespace warpladder_sim {
 
@@ -74,7 +76,8 @@ class Event {
 /// A thread's steps that have not been counted yet.
 struct Log {
   std::vector<Event> events;
-  bool closed = false;  ///< the thread has finished
+  std::list<LaneValue> values;  ///< in a traced block, one for each access and shuffle
+  bool closed = false;          ///< the thread has finished
 };
 
 /// One instruction of a warp: the same step, taken by the lanes in `active`.

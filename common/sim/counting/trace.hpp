@@ -11,6 +11,8 @@
 
 #include "checking/findings.hpp"
 #include "counting/cost.hpp"
+#include "counting/replay.hpp"
+#include "values/step_values.hpp"
 
 namespace warpladder_sim {
 
@@ -19,6 +21,7 @@ struct TracedRequest {
   unsigned phase;  ///< the barriers that this warp has passed
   Request request;
   Cost cost;
+  StepValues values;
 };
 
 struct Trace {
@@ -29,8 +32,12 @@ struct Trace {
   std::vector<TracedRequest> steps = {};
   std::array<unsigned, kLanes> of_warp = {};
   bool truncated = false;
+  bool stores_followed = false;
 
-  void add(const Request& request, unsigned warp, unsigned phase);
+  /// Takes the step's values off the `logs`.
+  void add(const Request& request, const WarpLogs& logs, unsigned warp, unsigned phase);
+  /// How many different instructions the block runs, apart from branches.
+  [[nodiscard]] std::size_t variety() const;
 };
 
 /// Decides which blocks of a launch are traced, and keeps those that are worth reporting.
@@ -41,10 +48,14 @@ class Traces {
   /// Call when the block has ended, or its launch has.
   void offer(Trace trace, const std::string& kernel, const Findings& findings);
 
-  [[nodiscard]] const std::vector<Trace>& kept() const { return kept_; }
+  [[nodiscard]] std::vector<const Trace*> kept() const;
 
  private:
   std::vector<Trace> kept_;
+  /// Of the blocks that are not kept for another reason.
+  std::optional<Trace> most_varied_;
+  std::size_t variety_ = 0;  ///< the most in any block so far
+  bool has_followed_store_ = false;
   std::optional<unsigned> earlier_launches_;  ///< of the same kernel
 };
 

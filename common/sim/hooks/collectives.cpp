@@ -14,6 +14,7 @@ std::int64_t barrier(bool vote, const void* caller) {
   thread.record(Operation::kBarrier, thread.site(caller));
   thread.call.value = vote ? 1 : 0;
   thread.wait(State::kAtBarrier);
+  thread.values.pass_barrier();
   return thread.call.result;
 }
 
@@ -59,6 +60,7 @@ T shuffle(unsigned mask, T value, unsigned (*source_of)(unsigned, unsigned, unsi
   }
   steer(thread, tag_from(thread.flow.take(3)));
   const unsigned source = source_of(thread.lane(), argument, width);
+  if (thread.values.is_on()) thread.values.shuffle(&value, sizeof(T), kLayout<T>);
   const std::int64_t bits = warp_call(
       Operation::kShuffle, {WarpOperation::kShuffle, mask, to_bits(value), source}, caller);
   std::memcpy(&value, &bits, sizeof(T));

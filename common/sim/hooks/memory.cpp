@@ -66,6 +66,7 @@ void observe(Thread& thread, const Access& access, std::size_t width) {
     thread.stop(misaligned_access({access.address, width, access.intent, access.site}, *region,
                                   thread.name()));
   }
+  if (thread.values.is_on()) thread.values.access(access, width, *region);
   if (region->owner != nullptr) return observe_visit(thread, access, *region, width);
   if (region->space == Space::kShared) thread.block->uses_shared(*region, access.site);
   if (reads(access.intent)) thread.launch->footprint.reads(*region);
@@ -90,6 +91,7 @@ Thread* thread_touching(const void* pointer) {
   if (thread == nullptr) return nullptr;
   if (thread->fiber.on_stack(reinterpret_cast<std::uintptr_t>(pointer))) return nullptr;
   thread->block->checker().settle_writes();
+  thread->values.settle();
   return thread;
 }
 

@@ -135,8 +135,11 @@ std::uint64_t report(const Launch& launch) {
                    {"texture_fetches", flow.texture_fetches},
                    {"most_loads_in_a_block", flow.most_loads_in_a_block}};
   if (settings().sampling) entry["coverage"] = describe_coverage(launch);
-  for (const Trace& trace : launch.traces.kept()) {
-    entry["traces"].push_back(describe(trace, launch.request));
+  for (const Trace* trace : launch.traces.kept()) {
+    entry["traces"].push_back(describe(*trace, launch.request));
+  }
+  if (entry.contains("traces")) {
+    entry["messages"] = describe(launch.messages.exchanged(launch.stopped()), launch.request);
   }
   write(record);
   return launches_reported++;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "counting/trace.hpp"
+#include "values/messages.hpp"
 
 namespace warpladder_sim {
 
@@ -48,5 +49,6 @@ inline Json describe(const Location& location) {
 }
 
 Json describe(const Trace& trace, const LaunchRequest& request);
+Json describe(const std::vector<BlockMessage>& messages, const LaunchRequest& request);
 
 }  // namespace warpladder_sim

@@ -8,6 +8,47 @@
 namespace warpladder_sim {
 namespace {
 
+constexpr std::size_t kMostMessages = 20'000;
+
+std::string in_hexadecimal(const unsigned char* bytes, std::size_t count) {
+  constexpr const char* kDigits = "0123456789abcdef";
+  std::string text;
+  for (std::size_t at = 0; at < count; ++at)
+    text += {kDigits[bytes[at] / 16], kDigits[bytes[at] % 16]};
+  return text;
+}
+
+/// python/warpladder/_sim/values.py reads them.
+void add_values(Json& step, const StepValues& values) {
+  if (values.layout.empty()) return;
+  step["layout"] = values.layout;
+  step["data"] = in_hexadecimal(values.bytes.data(), values.bytes.size());
+  if (!values.before.empty()) {
+    step["data_before"] = in_hexadecimal(values.before.data(), values.before.size());
+  }
+  if (values.moment != 0) step["moment"] = values.moment;
+  for_each_lane(values.followed_lanes, [&](unsigned lane) { step["followed"].push_back(lane); });
+}
+
+/// Zeros tell nothing of their type, so they take the one that the same code has had first.
+std::map<std::uint64_t, std::string> layouts_by_site(const Trace& trace) {
+  std::map<std::uint64_t, std::string> layouts;
+  for (const TracedRequest& step : trace.steps) {
+    if (!step.values.are_zero())
+      layouts.try_emplace(step.request.first.site().key(), step.values.layout);
+  }
+  return layouts;
+}
+
+/// The lines of the user's code that lead to it, from the kernel inwards.
+Json calls_to(Site site) {
+  Json lines = Json::array();
+  for (; site.context != 0; site = call_tree().caller(site.context)) {
+    if (!in_system_header(site)) lines.insert(lines.begin(), describe(locate(site)));
+  }
+  return lines;
+}
+
 /// Addresses differ from run to run, so a trace has offsets into named memory.
 class TraceWriter {
  public:
@@ -24,6 +65,7 @@ class TraceWriter {
               {"operation", kNames[static_cast<std::size_t>(operation)].operation}};
     step.update(describe(locate(request.first.site())));
     for_each_lane(request.active, [&](unsigned lane) { step["lanes"].push_back(lane); });
+    add_values(step, traced.values);
 
     const auto put_values = [&](const char* name, std::uint64_t base) {
       for_each_lane(request.active, [&](unsigned lane) {
@@ -44,6 +86,19 @@ class TraceWriter {
       step[region.space == Space::kShared ? "wavefronts" : "sectors"] = traced.cost.total;
     }
     return step;
+  }
+
+  Json describe_message(const BlockMessage& message) {
+    const Region& region = *memory_map().find(message.address, message.width);
+    return {{"moment", message.moment},
+            {"block", triple(message.sender.block)},
+            {"barriers", message.sender.barriers},
+            {"site", std::to_string(message.site.key())},
+            {"is_store", message.is_store},
+            {"memory", name_of(region)},
+            {"offset", message.address - region.base},
+            {"layout", std::string(message.letters.data(), message.width)},
+            {"data", in_hexadecimal(message.bytes.data(), message.width)}};
   }
 
  private:
@@ -93,11 +148,34 @@ class TraceWriter {
 Json describe(const Trace& trace, const LaunchRequest& request) {
   TraceWriter writer(request);
   Json steps = Json::array();
-  for (const TracedRequest& traced : trace.steps) steps.push_back(writer.describe_step(traced));
+  const std::map<std::uint64_t, std::string> usual = layouts_by_site(trace);
+  for (const TracedRequest& traced : trace.steps) {
+    Json& step = steps.emplace_back(writer.describe_step(traced));
+    const auto layout = usual.find(traced.request.first.site().key());
+    if (layout != usual.end() && traced.values.are_zero() &&
+        layout->second.size() == traced.values.layout.size())
+      step["layout"] = layout->second;
+  }
   return {{"block", triple(trace.block)},
           {"asked_for", trace.asked_for},
           {"truncated", trace.truncated},
           {"steps", std::move(steps)},
+          {"memories", writer.memories()}};
+}
+
+Json describe(const std::vector<BlockMessage>& messages, const LaunchRequest& request) {
+  if (messages.empty()) return nullptr;
+  TraceWriter writer(request);
+  Json log = Json::array();
+  Json sites = Json::object();
+  for (const BlockMessage& message : messages) {
+    if (log.size() == kMostMessages) break;
+    const std::string site = log.emplace_back(writer.describe_message(message))["site"];
+    if (!sites.contains(site)) sites[site] = calls_to(message.site);
+  }
+  return {{"log", std::move(log)},
+          {"truncated", messages.size() > kMostMessages},
+          {"sites", std::move(sites)},
           {"memories", writer.memories()}};
 }
 

@@ -43,6 +43,7 @@ void Block::start(uint3 index, Counts* counts) {
     thread->context = 0;
     thread->cluster_arrivals = thread->cluster_waits = 0;
     thread->log.closed = false;
+    thread->values.start(*thread, trace_.has_value());
   }
 }
 

@@ -12,6 +12,7 @@
 #include "flow/flow.hpp"
 #include "sampling/budget.hpp"
 #include "sampling/footprint.hpp"
+#include "values/messages.hpp"
 
 namespace warpladder_sim {
 
@@ -49,6 +50,7 @@ struct Launch {
   Ledger ledger = {request.shape.block, findings, volume(request.shape.cluster) > 1};
   LaunchFlow flow = {};
   Traces traces = {};
+  Messages messages = {};
   Footprint footprint = {};
   Coverage coverage = {};
   Effort observed = {};

@@ -6,6 +6,7 @@
 #include "scheduling/fiber.hpp"
 #include "scheduling/launch.hpp"
 #include "scheduling/loop_watch.hpp"
+#include "values/recorder.hpp"
 #include "warp/warp_call.hpp"
 
 namespace warpladder_sim {
@@ -39,6 +40,7 @@ struct Thread {
   Use next_use = Use::kData;  ///< of the load that is about to be made
   bool next_is_volatile = false;
   Log log;
+  Recorder values;
   ThreadFlow flow;
   LoopWatch loops;
   bool waits_for_grid = false;  ///< at its block's barrier

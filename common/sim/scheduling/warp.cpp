@@ -86,7 +86,7 @@ bool Warp::run_lanes() {
 void Warp::count(Replay extent) {
   replay(logs_, extent, [this](const Request& request) {
     counts_->add(request);
-    if (trace_ != nullptr) trace_->add(request, index_, barriers_counted_);
+    if (trace_ != nullptr) trace_->add(request, logs_, index_, barriers_counted_);
     if (request.first.operation() == Operation::kBarrier) ++barriers_counted_;
   });
 }

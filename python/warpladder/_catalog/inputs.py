@@ -1,8 +1,9 @@
 """An input to try a kernel on, and the harness's verdict."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Input:
         return "x".join(map(str, self.shape))
 
     @property
+    def description(self) -> str:
+        return f"size {self.size}, {self.type}, {self.about}"
+
+    @property
     def can_resize(self) -> bool:
         return callable(self.values) or not self.values
 
@@ -46,3 +51,9 @@ class Mistake:
     input: Input
     got: str
     expected: str
+    values: Mapping[str, Any] | None = None
+    """The inputs and the outputs, where the call got as far as a result."""
+    place: int | None = None
+    """Of the first wrong value, counted through all the outputs."""
+    output: str = ""
+    """The start of what the kernel printed for this input."""

@@ -70,11 +70,11 @@ def explain(
         Path | None, typer.Option(metavar="FILE.json", help="Save every step of one block.")
     ] = None,
     block: Annotated[
-        int,
+        int | None,
         typer.Option(
             metavar="N", min=0, max=2**63, help="The block to trace or replay, x fastest."
         ),
-    ] = 0,
+    ] = None,
     order: Annotated[BlockOrder | None, typer.Option(help="How blocks start.")] = None,
     step_limit: Annotated[
         int | None,

@@ -1,6 +1,5 @@
 """The work behind the notebooks' magics. It needs no Jupyter itself."""
 
-import io
 import shlex
 import tempfile
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from warpladder._catalog.stages import find_exercise
 from warpladder._commands import explain as explaining
 from warpladder._commands.exercises import commands, view
 from warpladder._commands.exercises.building import Source
-from warpladder._commands.exercises.checking import Answer, Fault, Report
+from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.explain import exercise_file, replay
 from warpladder._commands.explain.subject import Explanation
@@ -62,9 +61,7 @@ def check(stage: str, cell: str) -> Iterator[Output]:
         view.show_report(report, plain_console())
         if not _is_worth_a_replay(report):
             return
-        fault = report.fault or Fault()
-        settings = replace(_REPLAYED, order=fault.order)
-        run = exercise_file.run_exercise(path, exercise.stage, settings, io.StringIO(), fault.input)
+        run = exercise_file.replay_of(path, exercise.stage, _REPLAYED, report.fault)
         yield _replay(replace(run, title=f"Your cell, for exercise {exercise.stage.number}"))
 
 

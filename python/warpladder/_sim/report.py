@@ -89,6 +89,8 @@ class Launch:
     coverage: Coverage = Coverage()
     repeats: int = 1
     """How often it was made. The counts are those of one time."""
+    messages: Mapping[str, Any] | None = None
+    """In a replay, what its blocks told each other, if any waited for another."""
 
     @property
     def trace(self) -> Mapping[str, Any] | None:
@@ -153,6 +155,7 @@ def _launch(record: Mapping[str, Any]) -> Launch:
         finished=record["finished"],
         lines={_place(line): Counter(line["counts"]) for line in record["lines"]},
         traces=record.get("traces", ()),
+        messages=record.get("messages"),
         flow=record["flow"],
         cluster=tuple(record["cluster"]),
         coverage=Coverage(**record.get("coverage", {})),
@@ -192,6 +195,6 @@ def read_report(path: Path) -> Report:
             launches.append(launch)
             events.append(launch)
         elif "repeat" in record and record["repeat"] not in folded:
-            events.append(replace(launches[record["repeat"]], traces=()))
+            events.append(replace(launches[record["repeat"]], traces=(), messages=None))
         events += map(_finding, record.get("findings", ()))
     return Report(events, any("host_is_misled" in record for record in records))

@@ -19,6 +19,7 @@ _PROGRESS = "progress.json"
 _POLL_SECONDS = 0.2
 _SECONDS_TO_WIND_UP = 5
 _LARGEST_REPORT = 32 << 20
+_ROOM_FOR_TRACES = 96 << 20
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,8 @@ def over_memory(memory_limit: int) -> str:
 def _watch(process: subprocess.Popen[bytes], report: Path, settings: Settings) -> str:
     """Waits for the program to end, or else says why it has to be stopped."""
     start, time_limit, memory_limit = time.monotonic(), settings.time_limit, settings.memory_limit
+    is_traced = settings.trace_block is not None or settings.replay_block is not None
+    largest = _LARGEST_REPORT + _ROOM_FOR_TRACES * is_traced
     if memory_limit:
         limit(process, resource.RLIMIT_FSIZE, memory_limit)
     while not ends_within(process, _POLL_SECONDS):
@@ -111,8 +114,8 @@ def _watch(process: subprocess.Popen[bytes], report: Path, settings: Settings) -
             continue
         if time.monotonic() - start > time_limit:
             return f"it reached the time limit of {time_limit:g} s"
-        if report.stat().st_size > _LARGEST_REPORT:
-            return f"the report of its launches passed {_LARGEST_REPORT >> 20} MiB"
+        if report.stat().st_size > largest:
+            return f"the report of its launches passed {largest >> 20} MiB"
     return ""
 
 

@@ -4,6 +4,7 @@
 #include <climits>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include "cases/registry.hpp"
 #include "families/reduction/input.hpp"
@@ -42,6 +43,15 @@ inline constexpr bool kHasArrayResult = false;
 template <typename Input>
 inline constexpr bool kHasArrayResult<Input, std::void_t<decltype(&Input::result_count)>> = true;
 
+/// An input need only show the results that stages give, and not those of every peer.
+template <typename Input, typename Result, typename = void>
+inline constexpr bool kCanShow = false;
+template <typename Input, typename Result>
+inline constexpr bool kCanShow<Input, Result,
+                               decltype(std::declval<const Input&>().show(
+                                   std::declval<const Result*>(), std::declval<Exhibit&>()))> =
+    true;
+
 /// Runs a function that takes the problem's job: a stage's `launch`, or a peer in the same form.
 template <typename Input, auto Launch>
 class DeviceTrial;
@@ -67,6 +77,10 @@ class DeviceTrial<Input, Launch> final : public InputTrial<Input> {
     } else {
       return this->input().judge(download(result()));
     }
+  }
+
+  void show([[maybe_unused]] Exhibit& exhibit) const override {
+    if constexpr (kCanShow<Input, Result>) this->input().show(result(), exhibit);
   }
 
   [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.bytes(); }

@@ -1,6 +1,7 @@
 // An input of a reduction is a class made from a Workload. Besides what ArrayInput gives, it has
 // `kProblem`, `job(result, scratch, stream)` and `judge(result)`. If the result is an array, it
-// also has `result_count()`, and `judge` takes the result's address on the device.
+// also has `result_count()`, and `judge` takes the result's address on the device. With
+// `show(result, exhibit)`, which always takes that address, `check` prints a wrong result's values.
 #pragma once
 
 #include <cstddef>

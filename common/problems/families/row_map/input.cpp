@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "cases/array_verdict.hpp"
+#include "cases/exhibit.hpp"
 #include "device/memory_budget.hpp"
 #include "inputs/last_input.hpp"
 #include "inputs/parallel.hpp"
@@ -36,14 +37,15 @@ DeviceMemory<T> fill(const ArrayRule& rule, std::size_t offset, float* on_host) 
 }  // namespace
 
 template <typename T>
-RowMapInput<T>::RowMapInput(const RowMap& problem, const Workload& workload)
-    : matrix(workload.matrix.value_or(Matrix{1, workload.count})),
+RowMapInput<T>::RowMapInput(const RowMap& map, const Workload& workload)
+    : problem(&map),
+      matrix(workload.matrix.value_or(Matrix{1, workload.count})),
       count(workload.count),
       offset(workload.offset) {
-  require_host_memory(count * (problem.matrices * sizeof(float) + sizeof(Approximate) + sizeof(T)));
-  require_device_memory(count * (problem.matrices + 1) * sizeof(T));
-  std::vector<ArrayRule> rules = problem.arrays(workload, matrix);
-  if (workload.values) rules[problem.matrices - 1].value_at = workload.values;
+  require_host_memory(count * (map.matrices * sizeof(float) + sizeof(Approximate) + sizeof(T)));
+  require_device_memory(count * (map.matrices + 1) * sizeof(T));
+  rules = map.arrays(workload, matrix);
+  if (workload.values) rules[map.matrices - 1].value_at = workload.values;
   for (const ArrayRule& rule : rules) {
     float* on_host = values.emplace_back(rule.count > 0 ? new float[rule.count] : nullptr).get();
     memory.push_back(rule.count > 0 ? fill<T>(rule, offset, on_host) : nullptr);
@@ -54,7 +56,7 @@ RowMapInput<T>::RowMapInput(const RowMap& problem, const Workload& workload)
   if (count == 0) return;
   const auto work_out = [&](std::size_t first, std::size_t end) {
     for (std::size_t row = first; row < end; ++row) {
-      problem.reference(values, row, matrix.columns, &expected[row * matrix.columns]);
+      map.reference(values, row, matrix.columns, &expected[row * matrix.columns]);
     }
   };
   parallel_chunks(matrix.rows, work_out, 1 + (std::size_t{1} << 18) / matrix.columns);
@@ -96,6 +98,20 @@ Verdict RowMapInput<T>::judge(const T* on_device) const {
   const std::size_t nan = verdict.got.find("nan");
   if (nan != std::string::npos && !unwritten) verdict.got.replace(0, nan + 3, "NaN");
   return verdict;
+}
+
+template <typename T>
+void RowMapInput<T>::show(const T* on_device, Exhibit& exhibit) const {
+  const Exhibit::Shape whole{matrix.rows, matrix.columns};
+  for (std::size_t number = 0; number < rules.size(); ++number) {
+    const ArrayRule& rule = rules[number];
+    const Exhibit::Shape line{rule.is_by_row ? rule.count : 1, rule.is_by_row ? 1 : rule.count};
+    if (number < problem->matrices || rule.count > 0) {
+      exhibit.input(rule.name, array(number), number < problem->matrices ? whole : line);
+    }
+  }
+  if (problem->epsilon != 0) exhibit.parameter("epsilon", problem->epsilon);
+  exhibit.output(problem->output_name, on_device, expected.get(), whole, agrees<T>);
 }
 
 template struct RowMapInput<float>;

@@ -16,6 +16,9 @@ namespace ladder {
 struct ArrayRule {
   std::size_t count;  ///< zero for an array that is left out
   std::function<double(std::size_t)> value_at;
+  const char* name = "input";  ///< as in the job
+  /// An array that is no whole matrix has a value for each column, unless this is set.
+  bool is_by_row = false;
 };
 
 /// The arrays as the device has them, so already rounded to their type. Null if left out.
@@ -29,11 +32,14 @@ struct RowMap {
   std::vector<ArrayRule> (*arrays)(const Workload& workload, Matrix matrix);
   void (*reference)(const HostValues& arrays, std::size_t row, std::size_t columns,
                     Approximate* result);
+  const char* output_name = "output";
+  /// Zero unless the job has one.
+  float epsilon = 0;
 };
 
 template <typename T>
 struct RowMapInput {
-  RowMapInput(const RowMap& problem, const Workload& workload);
+  RowMapInput(const RowMap& map, const Workload& workload);
 
   /// Builds the input, or shares the last one if it is the same.
   static std::shared_ptr<const RowMapInput> make(const RowMap& problem, const Workload& workload);
@@ -44,7 +50,10 @@ struct RowMapInput {
   }
 
   [[nodiscard]] Verdict judge(const T* on_device) const;
+  void show(const T* on_device, Exhibit& exhibit) const;
 
+  const RowMap* problem;
+  std::vector<ArrayRule> rules;
   Matrix matrix;
   std::size_t count;
   std::size_t offset;

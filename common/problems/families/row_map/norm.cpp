@@ -14,8 +14,8 @@ std::vector<ArrayRule> norm_arrays(const Workload& workload, Matrix matrix) {
     return uniform(index / matrix.columns, -2, 2, 1) + uniform(index, -4, 4);
   };
   return {{workload.count, value_at},
-          {scales, [](std::size_t column) { return uniform(column, 0.5, 1.5, 2); }},
-          {scales, [](std::size_t column) { return uniform(column, -1, 1, 3); }}};
+          {scales, [](std::size_t column) { return uniform(column, 0.5, 1.5, 2); }, "weight"},
+          {scales, [](std::size_t column) { return uniform(column, -1, 1, 3); }, "bias"}};
 }
 
 /// The second part of the slack allows for a mean that is off by some of its last bits.

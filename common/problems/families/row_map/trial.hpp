@@ -51,6 +51,7 @@ class RowJobTrial final : public RowMapTrial<T> {
   }
 
   Verdict judge() override { return this->input().judge(this->output()); }
+  void show(Exhibit& exhibit) const override { this->input().show(this->output(), exhibit); }
   [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.bytes(); }
 
  private:

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cases/array_verdict.hpp"
+#include "cases/exhibit.hpp"
 #include "device/memory_budget.hpp"
 #include "inputs/last_input.hpp"
 #include "inputs/parallel.hpp"
@@ -74,6 +75,14 @@ Verdict ScanInput<T, Sum>::judge_copy(const Sum* on_device) const {
 template <typename T, typename Sum>
 Verdict ScanInput<T, Sum>::judge_on_host(const Sum* on_host) const {
   return judge_host_array(on_host, sums.get(), {batch, matrix.rows, matrix.columns});
+}
+
+template <typename T, typename Sum>
+void ScanInput<T, Sum>::show(const Sum* on_device, Exhibit& exhibit) const {
+  const std::size_t rows = batch * matrix.rows;
+  const auto shape = rows == 1 ? Exhibit::Shape{count} : Exhibit::Shape{rows, matrix.columns};
+  exhibit.input("input", elements(), shape);
+  exhibit.output("output", on_device, sums.get(), shape);
 }
 
 template struct ScanInput<std::uint8_t, std::uint64_t>;

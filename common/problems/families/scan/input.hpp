@@ -33,6 +33,8 @@ struct ScanInput {
   Verdict judge_sums(const Sum* on_device) const;
   Verdict judge_copy(const Sum* on_device) const;
   Verdict judge_on_host(const Sum* on_host) const;
+
+  void show(const Sum* on_device, Exhibit& exhibit) const;
 };
 
 }  // namespace ladder

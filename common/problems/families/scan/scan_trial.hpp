@@ -57,6 +57,7 @@ class ScanJobTrial<Launch> final : public ScanTrial<T, Sum> {
   }
 
   Verdict judge() override { return this->input().judge_sums(output()); }
+  void show(Exhibit& exhibit) const override { this->input().show(output(), exhibit); }
   [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.bytes(); }
 
  private:

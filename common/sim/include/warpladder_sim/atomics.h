@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "layout.h"
 #include "ordering.h"
 
 /// Marks a function that stands for one GPU instruction: nothing inside it is counted, and no
@@ -34,6 +35,7 @@ WARPLADDER_SIM_OPAQUE T finish_update(T* address, T next) {
 // `next` is an expression in `old`, the value in memory, and `value`, the argument.
 #define WARPLADDER_SIM_UPDATE(name, scope, T, next, what, acquires)                \
   WARPLADDER_SIM_OPAQUE T name(T* address, T value) {                              \
+    warpladder_sim_next_layout(address, address, warpladder_sim::kLayout<T>);      \
     warpladder_sim::begin_atomic(address, sizeof(T), warpladder_sim::Atomic::what, \
                                  {warpladder_sim::Scope::scope, acquires});        \
     [[maybe_unused]] const T old = *address;                                       \
@@ -56,6 +58,7 @@ WARPLADDER_SIM_OPAQUE T finish_update(T* address, T next) {
 
 #define WARPLADDER_SIM_SWAP(name, scope, T)                                                    \
   WARPLADDER_SIM_OPAQUE T name(T* address, T expected, T value) {                              \
+    warpladder_sim_next_layout(address, address, warpladder_sim::kLayout<T>);                  \
     warpladder_sim::begin_atomic(address, sizeof(T), warpladder_sim::Atomic::kCompareAndSwap,  \
                                  {warpladder_sim::Scope::scope});                              \
     return warpladder_sim::finish_update<T>(address, *address == expected ? value : *address); \

@@ -35,8 +35,11 @@ WARPLADDER_SIM_STORE(__stcg, warpladder_sim::bypass_cache(address))
 WARPLADDER_SIM_STORE(__stcs, )
 WARPLADDER_SIM_STORE(__stwt, warpladder_sim::bypass_cache(address))
 
-#define WARPLADDER_SIM_BIT_CAST(name, To, From) \
-  WARPLADDER_SIM_OPAQUE To name(From value) { return __builtin_bit_cast(To, value); }
+#define WARPLADDER_SIM_BIT_CAST(name, To, From)                                       \
+  WARPLADDER_SIM_OPAQUE To name(From value) {                                         \
+    warpladder_sim_reinterpret(&value, sizeof(value), warpladder_sim::kLayout<From>); \
+    return __builtin_bit_cast(To, value);                                             \
+  }
 WARPLADDER_SIM_BIT_CAST(__float_as_int, int, float)
 WARPLADDER_SIM_BIT_CAST(__float_as_uint, unsigned, float)
 WARPLADDER_SIM_BIT_CAST(__int_as_float, float, int)

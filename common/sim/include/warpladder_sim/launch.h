@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "layout.h"
 #include "runtime_api.h"
 #include "vector_types.h"
 
@@ -36,6 +37,7 @@ struct LaunchRequest {
   const void* kernel = nullptr;  ///< null if only the arguments select it
   const Argument* arguments = nullptr;
   std::size_t argument_count = 0;
+  const char* const* layouts_behind = nullptr;  ///< for each argument that points to numbers
   /// Every thread calls `body(closure)`. The closure holds the arguments.
   void (*body)(void*) = nullptr;
   void* closure = nullptr;
@@ -53,7 +55,9 @@ cudaError_t run_with(LaunchRequest request, Call call, Arguments... arguments) {
     (*static_cast<decltype(closure)*>(self))();
   };
   const Argument list[] = {{__builtin_addressof(arguments), sizeof(Arguments)}..., {}};
+  const char* const layouts[] = {kLayoutBehind<Arguments>..., nullptr};
   request.arguments = list;
+  request.layouts_behind = layouts;
   request.argument_count = sizeof...(Arguments);
   request.closure = &closure;
   request.closure_bytes = sizeof(closure);

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 
 from warpladder._catalog.causes import Usual
@@ -50,6 +51,12 @@ class Fault:
     output: str = ""
     valid_cuda: bool = False
     """nvcc has compiled it."""
+    wrong_too: Mistake | None = None
+    """The result on the input of the first finding, if that was wrong."""
+
+    @property
+    def mistake(self) -> Mistake | None:
+        return self.diagnosis.smallest if self.diagnosis else self.wrong_too
 
     @property
     def may_be_valid_cuda(self) -> bool:
@@ -83,6 +90,11 @@ class Report:
     readings: Sequence[goals.Reading] = ()
     bandwidth: Bandwidth | None = None
     notes: tuple[str, ...] = ()
+    stage_values: Sequence[float | None] = ()
+    """For each reading, what the stage's own kernel gets. Empty if that was not counted."""
+
+    def beside_stage(self) -> list[tuple[goals.Reading, float | None]]:
+        return list(zip(self.readings, chain(self.stage_values, repeat(None)), strict=False))
 
     @property
     def answer(self) -> Answer:
@@ -98,7 +110,8 @@ def _fault_in(
     attempt: Attempt, probes: Probes, harness: Harness, order: str = "forward"
 ) -> Fault | None:
     if attempt.findings:
-        return Fault("", attempt.findings, None, attempt.faulty_input, order, attempt.output)
+        fault = Fault("", attempt.findings, None, attempt.faulty_input, order, attempt.output)
+        return replace(fault, wrong_too=attempt.mistake_beside_findings)
     if attempt.mistake is None:
         return None
     gave_up = False
@@ -113,7 +126,7 @@ def _fault_in(
         return other.mistake
 
     diagnosis = diagnose(probes, attempt.mistake, first_mistake)
-    return Fault(diagnosis=diagnosis, order=order, output=attempt.output)
+    return Fault(diagnosis=diagnosis, order=order, output=diagnosis.smallest.output)
 
 
 def _fault_in_order(harness: Harness, probes: Probes) -> Fault | None:

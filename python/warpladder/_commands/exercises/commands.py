@@ -6,13 +6,14 @@ import sys
 import tempfile
 import textwrap
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rich.table import Column
 from rich.text import Text
 
 from warpladder._catalog.stages import Stage, all_exercises, all_hunts, all_stages
-from warpladder._commands.exercises import building, checking, view
+from warpladder._commands.exercises import building, checking, stage_counts, view
 from warpladder._commands.exercises.building import Source
 from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.document import document
@@ -89,7 +90,8 @@ def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu |
             builder = building.for_simulator(
                 exercise.stage.problem, work_and_depth=exercise.follows_values
             )
-            report = checking.in_simulator(exercise, source, builder, folder)
+            simulate = partial(checking.in_simulator, exercise, source, builder, folder)
+            report = stage_counts.beside(exercise, builder, simulate)
         except cmake.MissingPackageError as error:
             if gpu is None:
                 raise
@@ -129,6 +131,7 @@ def check(stage: Stage, folder: Path | None, file: Path | None, device: int, as_
     else:
         console = plain_console()
         view.show_report(report, console)
+        view.offer_replay(report, console)
         if file is None:
             console.print(_next_step(report, folder))
     if file is None:

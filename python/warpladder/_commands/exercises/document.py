@@ -26,7 +26,7 @@ def _wrong(diagnosis: Diagnosis) -> Json:
     }
 
 
-def _target(reading: Reading) -> Json:
+def _target(reading: Reading, stage_value: float | None) -> Json:
     target = reading.target
     return {
         "measure": target.measure,
@@ -34,6 +34,7 @@ def _target(reading: Reading) -> Json:
         "at_least": target.at_least,
         "at_most": target.at_most,
         "value": reading.value,
+        "stage_value": stage_value,
         "met": None if reading.value is None else not reading.missed,
         "line": reading.line,
     }
@@ -59,7 +60,9 @@ def document(report: Report) -> Json:
         "compiler_output": fault.compiler_output or None,
         "findings": [finding_document(finding) for finding in fault.findings],
         "wrong": fault.diagnosis and _wrong(fault.diagnosis),
-        "targets": [_target(reading) for reading in report.readings],
+        "values": fault.mistake and fault.mistake.values,
+        "printed": fault.output or None,
+        "targets": [_target(*pair) for pair in report.beside_stage()],
         "bandwidth": report.bandwidth and _bandwidth(report.bandwidth),
         "notes": list(report.notes),
     }

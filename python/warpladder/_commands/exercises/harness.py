@@ -1,6 +1,7 @@
 """Runs a built kernel on chosen inputs, in the simulator or on a GPU."""
 
 import json
+import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,11 +23,17 @@ SIMULATOR_LIMIT_S = 40.0
 GPU_LIMIT_S = 20.0
 TIMING_LIMIT_S = 60.0
 UNCOUNTED = Settings(counting=False)
+ORDERS = {
+    "shuffled": ", with blocks in shuffled order",
+    "crowded": ", with more blocks than the GPU holds, started from the last",
+}
+"""What follows the description of an input that was run in such an order."""
 
 _MULTIPROCESSORS = 4  # the targets assume it, whatever the environment says
 _STEP_LIMIT = 20_000_000
 _MEMORY_LIMIT = 1 << 30
-_MOST_OUTPUT = 2000
+_MOST_OUTPUT = 8000
+_MOST_LINES = 40
 _UNUSABLE = 2
 _NO_END = (
     "Check that every loop can end, and that something writes each value that a thread waits for. "
@@ -56,7 +63,15 @@ class Attempt:
     """The one with the first finding."""
     launches: Sequence[Launch] = ()
     output: str = ""
-    """The start of what the kernel printed."""
+    """The start of what the kernel printed for the first input that failed, or else the last."""
+
+    @property
+    def mistake_beside_findings(self) -> Mistake | None:
+        """A launch that a finding has stopped has no result to show."""
+        mistake = self.mistake
+        return (
+            mistake if mistake and mistake.values and mistake.input is self.faulty_input else None
+        )
 
 
 @dataclass(frozen=True)
@@ -70,9 +85,21 @@ class Timing:
         return self.bytes / self.median_s / 1e9
 
 
-def _start_of(log: IO[bytes]) -> str:
-    log.seek(0)
-    return log.read(_MOST_OUTPUT).decode(errors="replace").strip()
+def _printed(log: IO[bytes], verdicts: Sequence[Json] = (), step: int = 0) -> str:
+    """The start of what one step printed. One with no verdict has all the rest."""
+    size = log.seek(0, os.SEEK_END)
+    ends = [0, *(verdict.get("printed", size) for verdict in verdicts), size]
+    start, end = (max(0, one) for one in ends[step : step + 2])
+    log.seek(start)
+    lines = log.read(max(0, min(end - start, _MOST_OUTPUT))).splitlines(keepends=True)
+    shown = b"".join(lines[:_MOST_LINES])
+    text, rest = shown.decode(errors="replace").strip(), end - start - len(shown)
+    return f"{text}\n... and {rest:,} more bytes" if rest > 0 else text
+
+
+def _mistake(given: Input, verdict: Json, output: str) -> Mistake:
+    values, place = verdict.get("values"), verdict.get("place")
+    return Mistake(given, verdict["got"], verdict["expected"], values, place, output)
 
 
 def _verdicts(path: Path) -> list[Json]:
@@ -126,11 +153,15 @@ class Harness:
             "Host code may not read device memory through a pointer, nor call exit or abort.",
         )
 
-    def attempt(self, inputs: Sequence[Input], settings: Settings = UNCOUNTED) -> Attempt:
+    def attempt(
+        self, inputs: Sequence[Input], settings: Settings = UNCOUNTED, followed: int | None = None
+    ) -> Attempt:
+        """`followed` is the `place` of an earlier mistake, whose stores a replay is to mark."""
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
             plan, path = Path(folder, "plan"), Path(folder, "verdicts")
             plan.write_text("\n".join(one.step() for one in inputs))
             command: list[str | Path] = [self.program.path, str(self.device or 0), path, plan]
+            command += [] if followed is None else [str(followed)]
             if self.device is None:
                 settings = replace(
                     settings,
@@ -147,13 +178,17 @@ class Harness:
                 result = self._read(run.events, inputs)
             else:
                 status, result, stopped_because = _ends(command, log, GPU_LIMIT_S), Attempt(), ""
-            verdicts, result = _verdicts(path), replace(result, output=_start_of(log))
             if status == _UNUSABLE and not path.exists():
-                raise UnusableError(result.output)
+                raise UnusableError(_printed(log))
+            verdicts = _verdicts(path)
+            is_wrong = bool(verdicts) and not verdicts[-1]["right"]
+            last = len(verdicts) - 1 if is_wrong else min(len(verdicts), len(inputs) - 1)
+            failed = inputs.index(result.faulty_input) if result.faulty_input else last
+            result = replace(result, output=_printed(log, verdicts, min(failed, last)))
+            if is_wrong:
+                output = _printed(log, verdicts, last)
+                return replace(result, mistake=_mistake(inputs[last], verdicts[last], output))
 
-        if verdicts and not (last := verdicts[-1])["right"]:
-            mistake = Mistake(inputs[len(verdicts) - 1], last["got"], last["expected"])
-            return replace(result, mistake=mistake)
         if len(verdicts) < len(inputs) and not result.findings:
             findings = [self._no_result(status, stopped_because)]
             return replace(result, findings=findings, faulty_input=inputs[len(verdicts)])
@@ -164,7 +199,7 @@ class Harness:
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
             path = Path(folder, "verdicts")
             status = _ends([self.program.path, str(self.device), path], log, TIMING_LIMIT_S)
-            verdicts, output = _verdicts(path), _start_of(log)
+            verdicts, output = _verdicts(path), _printed(log)
         if status is None:
             return f"it gave no result in {TIMING_LIMIT_S:g} s"
         if not verdicts:
@@ -174,4 +209,4 @@ class Harness:
             return Timing(verdict["input"], verdict["bytes"], verdict["median_s"])
         element_type, size = verdict["input"].split("/")[:2]
         timed = Input(element_type, sides_of(size))
-        return Mistake(timed, verdict["got"], verdict["expected"])
+        return _mistake(timed, verdict, output)

@@ -1,19 +1,19 @@
 """An exercise and its check, for the terminal. The answer comes last, where the eye lands."""
 
+import shlex
 import textwrap
 
 from rich.console import Console
 from rich.table import Column
 from rich.text import Text
 
-from warpladder._catalog.inputs import Input
 from warpladder._commands.exercises.checking import Answer, Bandwidth, Fault, Report
 from warpladder._commands.exercises.diagnosis import Diagnosis
 from warpladder._commands.exercises.exercise import Exercise
-from warpladder._commands.exercises.goals import Reading
+from warpladder._commands.exercises.harness import ORDERS
 from warpladder._commands.explain.listing import numbered, printable
-from warpladder._commands.explain.view import show_finding
-from warpladder._system.paths import shown
+from warpladder._commands.explain.view import show_finding, show_values, stage_heading
+from warpladder._system.paths import INSTALLED, shown
 from warpladder._views.wording import plain_table
 
 _COMPILER_LINES = 20
@@ -22,10 +22,6 @@ _ALLOWED = {
     "nothing": "Call nothing in the library.",
     "helpers": "You may call the library's warp_ and block_ functions, but not its kernels.",
     "kernels": "You may call the library's kernels.",
-}
-_ORDERS = {
-    "shuffled": ", with blocks in shuffled order",
-    "crowded": ", with more blocks than the GPU holds, started from the last",
 }
 STYLES = {
     Answer.PASSED: "green",
@@ -51,10 +47,6 @@ def show_task(exercise: Exercise, console: Console) -> None:
         say(exercise.checked_instead, console)
 
 
-def _input_text(given: Input) -> str:
-    return f"size {given.size}, {given.type}, {given.about}"
-
-
 def _show_compiler(text: str, console: Console) -> None:
     lines = [line for line in text.split("\n") if not line.startswith("In file included from")]
     for line in lines[:_COMPILER_LINES]:
@@ -63,45 +55,56 @@ def _show_compiler(text: str, console: Console) -> None:
         )
 
 
-def _show_wrong(diagnosis: Diagnosis, console: Console) -> None:
+def _show_printed(output: str, console: Console) -> None:
+    if output:
+        console.print("On this input it printed:", style="dim")
+        console.print("\n".join(printable(f"  {line}") for line in output.split("\n")))
+
+
+def _show_wrong(diagnosis: Diagnosis, order: str, console: Console) -> None:
     mistake = diagnosis.smallest
-    say(f"Smallest failing input found: {_input_text(mistake.input)}.", console)
+    say(f"Smallest failing input found: {mistake.input.description}{order}.", console)
     console.print(printable(f"  got       {mistake.got}"))
     console.print(printable(f"  expected  {mistake.expected}"))
+    _show_printed(mistake.output, console)
+    show_values(mistake.values, console)
     name = diagnosis.cause.name.lower().replace("_", " ")
     say(f"Likely cause: {name}. {diagnosis.cause.value}", console)
 
 
 def _show_fault(fault: Fault, console: Console) -> None:
-    if fault.output:
-        console.print("It printed:", style="dim")
-        console.print("\n".join(map(printable, fault.output.split("\n")[:_COMPILER_LINES])))
+    order = ORDERS.get(fault.order, "")
     if fault.compiler_output:
         _show_compiler(fault.compiler_output, console)
     if fault.input:
-        say(f"Input: {_input_text(fault.input)}{_ORDERS.get(fault.order, '')}.", console)
+        say(f"Input: {fault.input.description}{order}.", console)
+    if not fault.diagnosis:
+        _show_printed(fault.output, console)
+        show_values(fault.mistake and fault.mistake.values, console)
     for finding in fault.findings[:_FINDINGS]:
         show_finding(finding, console)
     if fault.diagnosis:
-        _show_wrong(fault.diagnosis, console)
+        _show_wrong(fault.diagnosis, order, console)
 
 
-def _value_text(reading: Reading) -> str:
-    value = reading.value
+def _value_text(value: float | None) -> str:
     return "-" if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def _show_targets(report: Report, console: Console) -> None:
     columns = [Column("measure"), Column("yours", justify="right"), Column("wanted"), Column("")]
+    if report.stage_values:
+        columns.insert(2, Column(stage_heading(report.exercise.stage), justify="right"))
     counted = report.exercise.counted
     title = f"Simulated counts for {counted.type}/{counted.size} {counted.special}"
     table = plain_table(title.strip() if "simulator" in report.checked_on else "Targets", columns)
-    for reading in report.readings:
+    for reading, stage_value in report.beside_stage():
         target = reading.target
         if reading.missed or not target.limits_library:
             met = Text("not checked") if reading.value is None else Text("met", "green")
             state = Text("MISSED", "bold yellow") if reading.missed else met
-            table.add_row(target.label, _value_text(reading), target.wanted, state)
+            values = [reading.value, stage_value] if report.stage_values else [reading.value]
+            table.add_row(target.label, *map(_value_text, values), target.wanted, state)
     console.print(table)
     if report.exercise.checked_instead:
         say(report.exercise.checked_instead, console, "dim")
@@ -140,3 +143,11 @@ def show_report(report: Report, console: Console) -> None:
         say(note, console)
     style = STYLES.get(report.answer, "red")
     console.print(f"\nAnswer: {report.answer.value}.", style=f"bold {style}")
+
+
+def offer_replay(report: Report, console: Console) -> None:
+    if report.answer in (Answer.WRONG, Answer.FINDING) and report.checked_on == ("simulator",):
+        program = "warpladder" if INSTALLED else "./run_all.sh"
+        file, stage = shlex.quote(shown(report.source.path)), report.exercise.stage.number
+        command = f"{program} explain {file} --stage {stage} --html replay.html"
+        console.print(printable(f"Step through this input:  {command}"))

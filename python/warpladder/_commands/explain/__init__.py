@@ -99,7 +99,7 @@ def explain(
     settings: Settings,
     *,
     as_json: bool,
-    block: int = 0,
+    block: int | None = None,
     trace: Path | None = None,
     html: Path | None = None,
 ) -> int:
@@ -111,6 +111,7 @@ def explain(
     for path in filter(None, (trace, html)):
         if not path.parent.is_dir():
             raise UnusableError(f"cannot write {path}: there is no folder {path.parent}")
+    chosen, block = block is not None, block or 0
     settings = replace(
         settings, trace_block=block if trace else None, replay_block=block if html else None
     )
@@ -120,7 +121,7 @@ def explain(
     if trace and _has_steps(explanation, block):
         write_whole(trace, json.dumps(documents.trace(explanation, block)) + "\n")
     if html and (_has_steps(explanation, block) or explanation.failed):
-        write_whole(html, replay.page(explanation))
+        write_whole(html, replay.page(explanation, block_was_chosen=chosen))
     if as_json:
         print(json.dumps(documents.summary(explanation), indent=1))
     else:

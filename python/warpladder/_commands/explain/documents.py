@@ -7,9 +7,10 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from warpladder._commands.explain.subject import Explanation
+from warpladder._commands.explain.subject import Base, Explanation
 from warpladder._commands.explain.waste import largest_waste
 from warpladder._sim.report import COUNTS, DEPTHS, Finding, Launch, Place, flow, totals
+from warpladder._sim.values import with_values
 from warpladder._system.paths import shown
 
 Json = dict[str, Any]
@@ -60,12 +61,13 @@ def finding_document(finding: Finding) -> Json:
     }
 
 
+def _other_stage(other: Base) -> Json:
+    counts = None if other.launches is None else _totals(other.launches)
+    return {"stage": other.stage.name, "totals": counts}
+
+
 def summary(explanation: Explanation) -> Json:
-    launches, base = explanation.launches, explanation.base
-    builds_on = None
-    if base:
-        counts = None if base.launches is None else _totals(base.launches)
-        builds_on = {"stage": base.stage.name, "totals": counts}
+    launches = explanation.launches
     return {
         "kernels": [_kernel(launch) for launch in launches],
         "findings": [finding_document(finding) for finding in explanation.findings],
@@ -73,7 +75,9 @@ def summary(explanation: Explanation) -> Json:
         "notes": explanation.notes,
         "totals": _totals(launches),
         "largest_waste": largest_waste(launches, explanation.source) if launches else None,
-        "builds_on": builds_on,
+        "builds_on": explanation.base and _other_stage(explanation.base),
+        "own_stage": explanation.own_stage and _other_stage(explanation.own_stage),
+        "values": explanation.values,
     }
 
 
@@ -83,7 +87,7 @@ def trace(explanation: Explanation, block: int) -> Json:
         if launch.trace:
             steps = launch.trace["steps"]
             names = {file: shown(Path(file)) for file in {step["file"] for step in steps}}
-            steps = [step | {"file": names[step["file"]]} for step in steps]
+            steps = [with_values(step) | {"file": names[step["file"]]} for step in steps]
             whole = {"truncated": launch.trace["truncated"], "steps": steps}
             launches.append({"index": index, **_shape(launch), **whole})
     return {"format_version": 1, "traced_block": block, "launches": launches}

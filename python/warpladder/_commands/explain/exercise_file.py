@@ -2,23 +2,29 @@
 
 import re
 import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.stages import Stage, all_exercises
-from warpladder._commands.exercises import building
-from warpladder._commands.exercises.building import CompileError, Source
-from warpladder._commands.exercises.exercise import exercise_of
-from warpladder._commands.exercises.harness import Harness
+from warpladder._commands.exercises import building, checking, stage_counts
+from warpladder._commands.exercises.building import Builder, CompileError, Source
+from warpladder._commands.exercises.checking import Fault
+from warpladder._commands.exercises.exercise import Exercise, exercise_of
+from warpladder._commands.exercises.harness import ORDERS, Attempt, Harness
 from warpladder._commands.exercises.refusals import in_plain_words
-from warpladder._commands.explain.subject import Explanation
+from warpladder._commands.explain.subject import Base, Explanation
 from warpladder._sim.running import Settings
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
 
 _JOB = re.compile(r'^\s*#\s*include\s*["<](\w+/job\.hpp)[">]', re.MULTILINE)
 _HEADING = re.compile(r"// Exercise (\w\d)\.")
+_MOST_ELEMENTS_REPLAYED = 1 << 20
 
 
 def stage_of(path: Path) -> Stage | None:
@@ -42,27 +48,69 @@ def stage_of(path: Path) -> Stage | None:
     return fitting[0]
 
 
-def run_exercise(
-    path: Path, stage: Stage, settings: Settings, output: TextIO, given: Input | None = None
-) -> Explanation:
-    """By default on the input that `check` counts on."""
-    exercise, source = exercise_of(stage), Source.read(path)
-    given = given or exercise.counted
+@contextmanager
+def _built(exercise: Exercise, source: Source, builder: Builder) -> Iterator[Harness]:
     with tempfile.TemporaryDirectory() as folder:
         try:
-            program = building.for_simulator(stage.problem).build(
-                source, stage.problem, Path(folder, "built")
-            )
+            program = builder.build(source, exercise.stage.problem, Path(folder, "built"))
         except CompileError as error:
             raise UnusableError(in_plain_words(str(error), exercise, source)) from None
-        attempt = Harness(program).attempt([given], settings)
-    print(attempt.output, end="\n" if attempt.output else "", file=output)
+        yield Harness(program)
+
+
+def _explanation(exercise: Exercise, source: Source, given: Input, attempt: Attempt) -> Explanation:
     wrong = attempt.mistake
     failure = f"The result is wrong: got {wrong.got}, expected {wrong.expected}." if wrong else None
     return Explanation(
-        title=f"{shown(path)}: {stage.problem}/{given.type}/{given.size}",
+        title=f"{shown(source.path)}: {exercise.stage.problem}/{given.type}/{given.size}",
         source=source.path,
         launches=attempt.launches,
         findings=attempt.findings,
         failure=failure,
+        values=wrong.values if wrong else None,
     )
+
+
+def _failing_case(
+    exercise: Exercise, harness: Harness, fault: Fault | None, settings: Settings
+) -> Explanation | None:
+    """None if `check` found no fault, or one on an input that is too large to replay."""
+    given = fault and (fault.mistake.input if fault.mistake else fault.input)
+    if fault is None or given is None or given.count > _MOST_ELEMENTS_REPLAYED:
+        return None
+    settings = replace(settings, order=fault.order, trace_block=None)
+    attempt = harness.attempt([given], settings, fault.mistake and fault.mistake.place)
+    run = _explanation(exercise, harness.program.source, given, attempt)
+    answer = f'`check` answers "{fault.answer.value}"'
+    where = f"{answer} on this input: {given.description}{ORDERS.get(fault.order, '')}."
+    return replace(run, notes=(where,))
+
+
+def replay_of(path: Path, stage: Stage, settings: Settings, fault: Fault | None) -> Explanation:
+    """On the input of the fault, or with none, on the input that `check` counts on."""
+    exercise, source = exercise_of(stage), Source.read(path)
+    with _built(exercise, source, building.for_simulator(stage.problem)) as harness:
+        if failing := _failing_case(exercise, harness, fault, settings):
+            return failing
+        attempt = harness.attempt([exercise.counted], settings)
+    return _explanation(exercise, source, exercise.counted, attempt)
+
+
+def run_exercise(path: Path, stage: Stage, settings: Settings, output: TextIO) -> Explanation:
+    """On the input that `check` counts on. For a replay, it also looks for one that fails."""
+    exercise, source = exercise_of(stage), Source.read(path)
+    builder, failing = building.for_simulator(stage.problem), None
+    with ThreadPoolExecutor(1) as pool:
+        own = pool.submit(stage_counts.launches, exercise, builder, settings.order)
+        with _built(exercise, source, builder) as harness:
+            attempt = harness.attempt([exercise.counted], settings)
+            if settings.replay_block is not None:
+                fault = checking.find_fault(harness, stage.problem)
+                failing = _failing_case(exercise, harness, fault, settings)
+    print(attempt.output, end="\n" if attempt.output else "", file=output)
+    run = _explanation(exercise, source, exercise.counted, attempt)
+    run = replace(run, own_stage=Base(stage, own.result()), failing_case=failing)
+    if failing is None:
+        return run
+    where = f"{failing.notes[0]} That is the one in the replay."
+    return replace(run, notes=(where,)) if run.failed else replace(run, failure=where)

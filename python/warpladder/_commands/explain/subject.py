@@ -15,6 +15,7 @@ from warpladder._sim.running import Run, Settings, run
 from warpladder._sim.stages import Outcome, run_suite
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import STAGES, shown
+from warpladder._views.values import Values
 
 SOURCE_SUFFIXES = {".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c"}
 
@@ -37,6 +38,12 @@ class Explanation:
     base: Base | None = None
     notes: Sequence[str] = ()
     """What the reader must know about how much was run."""
+    values: Values | None = None
+    """Of a wrong result."""
+    own_stage: Base | None = None
+    """For an exercise file, the stage that it answers."""
+    failing_case: "Explanation | None" = None
+    """For an exercise file's replay: a run on the input that `check` finds it to fail on."""
 
     @property
     def failed(self) -> bool:

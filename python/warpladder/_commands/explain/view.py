@@ -1,5 +1,6 @@
 """An explanation for the terminal. What matters most comes last, where the eye lands."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import prod
@@ -9,6 +10,7 @@ from rich.padding import Padding
 from rich.table import Column
 from rich.text import Text
 
+from warpladder._catalog.stages import Stage
 from warpladder._commands.explain import listing
 from warpladder._commands.explain.listing import printable
 from warpladder._commands.explain.subject import Base, Explanation
@@ -17,6 +19,7 @@ from warpladder._sim.report import Finding, Launch, by_line
 from warpladder._sim.stages import summary
 from warpladder._system.paths import shown
 from warpladder._views.counts_table import CONTROL_COUNTS, MEMORY_COUNTS, count_text
+from warpladder._views.values import Values, legend, tables_of
 from warpladder._views.wording import plain_table, plural
 
 _LABELS = {
@@ -116,6 +119,28 @@ def _show_change(explanation: Explanation, base: Base, console: Console) -> None
         _show_counts("Totals", columns, console)
 
 
+def stage_heading(stage: Stage) -> str:
+    return "mended" if stage.is_hunt else f"stage {stage.number}"
+
+
+def _show_beside_stage(launches: Sequence[Launch], own: Base | None, console: Console) -> None:
+    if own is None or own.launches is None:
+        _show_kernels(launches, console)
+        return
+    if len({launch.name for launch in launches}) > 1:
+        _show_kernels(launches, console)
+    columns = {"yours": launches, stage_heading(own.stage): own.launches}
+    _show_counts("Totals on this input", columns, console)
+
+
+def show_values(values: Values | None, console: Console) -> None:
+    if values:
+        tables = Text("\n".join(["", *tables_of(values, min(console.width, 100))]))
+        tables.highlight_regex(r"\[[^]]*]", "bold red")
+        console.print(tables, soft_wrap=True)
+        console.print(Text(textwrap.fill(legend(values), min(console.width, 100))), soft_wrap=True)
+
+
 def show_finding(finding: Finding, console: Console) -> None:
     place = printable(f"{shown(finding.place.file)}:{finding.place.line}")
     console.print(Text(f"\n{place}: {finding.kind.replace('_', ' ')}", "bold red"), soft_wrap=True)
@@ -137,7 +162,7 @@ def show(explanation: Explanation, console: Console) -> None:
         if explanation.base:
             _show_change(explanation, explanation.base, console)
         else:
-            _show_kernels(launches, console)
+            _show_beside_stage(launches, explanation.own_stage, console)
         if all(launch.finished for launch in launches):
             console.print(Text("\n" + printable(largest_waste(launches, explanation.source))))
     else:
@@ -147,6 +172,7 @@ def show(explanation: Explanation, console: Console) -> None:
         console.print(Text("\n" + printable(note), "yellow"))
     for finding in explanation.findings:
         show_finding(finding, console)
+    show_values(explanation.values, console)
     console.print()
     if explanation.failure:
         console.print(Text(explanation.failure, "bold red"))

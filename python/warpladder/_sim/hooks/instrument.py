@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from warpladder._sim.hooks import control, flow, numbers, uses
 from warpladder._sim.hooks.ir import NAME, Function
+from warpladder._sim.hooks.layouts import Layouts
 from warpladder._sim.hooks.optimising import Optimiser, Role
 
 _FUNCTION = re.compile(r"^define .*\n(?:.*\n)*?}$", re.MULTILINE)
@@ -39,6 +40,7 @@ def instrument(
     }
     kernels = {name for name, mark in _marks(module) if mark == "warpladder_sim_kernel"}
     optimiser = Optimiser(module, on_device) if optimise else None
+    layouts = Layouts(module)
 
     def takes_tags(callee: str) -> bool:
         is_atomic = callee in functions and "atomic" in callee
@@ -51,10 +53,12 @@ def instrument(
     def with_hooks(name: str, header: str, body: list[str]) -> list[str]:
         if name not in hooked:
             return body
-        if name in on_device and (work_and_depth or uses.may_have_marks(functions[name])):
+        if name in on_device:
             parsed = Function(header, body)
             added = [flow.tagging(parsed, takes_tags)] if work_and_depth else []
-            added.append(uses.marks(parsed))
+            if uses.may_have_marks(functions[name]):
+                added.append(uses.marks(parsed))
+            added.append(layouts.hooks(parsed))
             body = [
                 line
                 for number, own in enumerate(body)
@@ -82,6 +86,7 @@ def instrument(
     declarations = (
         control.DECLARATIONS + uses.DECLARATIONS + flow.DECLARATIONS + numbers.DECLARATIONS
     )
+    module += typed(layouts.definitions())
     return module + typed(declarations) + (optimiser.definitions() if optimiser else "")
 
 

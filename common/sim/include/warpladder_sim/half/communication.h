@@ -13,6 +13,7 @@ namespace warpladder_sim {
 /// own copies would be counted beside the atomic.
 template <typename Bits, typename Raw, typename T>
 WARPLADDER_SIM_OPAQUE T add_atomically(T* address, T value) {
+  warpladder_sim_next_layout(address, address, kLayout<T>);
   begin_atomic(address, sizeof(T), Atomic::kUpdate);
   Bits* const bits = reinterpret_cast<Bits*>(address);
   const T old = __builtin_bit_cast(Raw, *bits);
@@ -26,6 +27,7 @@ WARPLADDER_SIM_OPAQUE T add_atomically(T* address, T value) {
 #define WARPLADDER_SIM_HALF_SHUFFLE(T, Bits, name, Lane)                                \
   inline T name(unsigned mask, T value, Lane lane, int width = warpSize) {              \
     const T##_raw raw = value;                                                          \
+    warpladder_sim_reinterpret(&raw, sizeof(T), warpladder_sim::kLayout<T>);            \
     const Bits bits = name(mask, unsigned{__builtin_bit_cast(Bits, raw)}, lane, width); \
     return __builtin_bit_cast(T##_raw, bits);                                           \
   }

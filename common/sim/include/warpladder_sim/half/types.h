@@ -8,6 +8,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "../layout.h"
 #include "rounding.h"
 
 // The operators that follow from the four binary ones and `one()`.
@@ -155,8 +156,11 @@ struct alignas(4) HalfPair {
 
  private:
   using Word [[gnu::may_alias]] = std::uint32_t;
-  static Word& word(void* pair) { return *static_cast<Word*>(pair); }
-  static const Word& word(const void* pair) { return *static_cast<const Word*>(pair); }
+  static Word& word(void* pair) {
+    warpladder_sim_next_layout(pair, pair, kLayout<One>);
+    return *static_cast<Word*>(pair);
+  }
+  static const Word& word(const void* pair) { return word(const_cast<void*>(pair)); }
   static Self one() { return {1.0, 1.0}; }
 };
 
@@ -168,20 +172,25 @@ struct alignas(4) HalfPair {
 
 // They are structs, not aliases, because programs declare them ahead. The assignment is a template
 // so that the type stays trivial.
-#define WARPLADDER_SIM_HALF_TYPES(One, Two, format)            \
-  struct One##_raw {                                           \
-    unsigned short x;                                          \
-  };                                                           \
-  struct alignas(4) Two##_raw {                                \
-    unsigned short x, y;                                       \
-  };                                                           \
-  struct One : warpladder_sim::Half<One, One##_raw, format> {  \
-    using Half::Half;                                          \
-    template <typename = void>                                 \
-    void operator=(One value) volatile {                       \
-      bits_ = value.bits_;                                     \
-    }                                                          \
-  };                                                           \
-  struct Two : warpladder_sim::HalfPair<Two, Two##_raw, One> { \
-    using HalfPair::HalfPair;                                  \
-  };
+#define WARPLADDER_SIM_HALF_TYPES(One, Two, format)                  \
+  struct One##_raw {                                                 \
+    unsigned short x;                                                \
+  };                                                                 \
+  struct alignas(4) Two##_raw {                                      \
+    unsigned short x, y;                                             \
+  };                                                                 \
+  struct One : warpladder_sim::Half<One, One##_raw, format> {        \
+    using Half::Half;                                                \
+    template <typename = void>                                       \
+    void operator=(One value) volatile {                             \
+      bits_ = value.bits_;                                           \
+    }                                                                \
+  };                                                                 \
+  template <>                                                        \
+  inline constexpr const char* warpladder_sim::kLayout<One> =        \
+      (format) == warpladder_sim::HalfFormat::kBinary16 ? "h" : "b"; \
+  struct Two : warpladder_sim::HalfPair<Two, Two##_raw, One> {       \
+    using HalfPair::HalfPair;                                        \
+  };                                                                 \
+  template <>                                                        \
+  inline constexpr const char* warpladder_sim::kLayout<Two> = warpladder_sim::kLayout<One>;

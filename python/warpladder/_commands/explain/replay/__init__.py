@@ -22,9 +22,13 @@ def _environment() -> Environment:
     return environment
 
 
-def page(explanation: Explanation) -> str:
+def page(explanation: Explanation, *, block_was_chosen: bool = False) -> str:
+    """Unless the user has chosen a block, it opens on the one with most to show."""
+    explanation = explanation.failing_case or explanation
     template = _environment().get_template("replay.html")
-    return template.render(title=printable(explanation.title), content=content(explanation))
+    return template.render(
+        title=printable(explanation.title), content=content(explanation, block_was_chosen)
+    )
 
 
 def frame(*, src: str = "", srcdoc: str = "") -> str:

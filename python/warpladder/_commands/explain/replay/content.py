@@ -1,94 +1,25 @@
 """What the replay's script is given. steps.js unpacks it."""
 
 import json
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
-from warpladder._commands.explain.listing import printable, source_lines
+from warpladder._commands.explain.listing import printable
+from warpladder._commands.explain.replay.blocks import Block
+from warpladder._commands.explain.replay.tables import Json, Sources
+from warpladder._commands.explain.replay.tiles import tiles_of
 from warpladder._commands.explain.subject import Explanation
-from warpladder._commands.explain.view import heading
-from warpladder._sim.report import Finding, Launch
-from warpladder._system.paths import shown
+from warpladder._sim.report import Finding
+from warpladder._views.values import first_wrong, legend, place_text, tables_of
 
-Json = dict[str, Any]
-
-_SHOWN_WHOLE = 400  # lines
-_CONTEXT = 10
-_LONGEST_LINE = 300
 _MOST_BYTES_OF_STEPS = 1_500_000
+# Values fill what the steps leave of this, but they always get some room.
+_USUAL_BYTES = 200_000
+_LEAST_BYTES_OF_VALUES = 40_000
+_MOST_LAUNCHES_WITH_TILES = 2
+_WIDTH_OF_VALUES = 100
 
 
-class _Table:
-    """Numbers each different value, since a kernel takes the same few steps over and over."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[Hashable, int] = {}
-
-    def number(self, value: Hashable) -> int:
-        return self._numbers.setdefault(value, len(self._numbers))
-
-    def values(self) -> list[Any]:
-        return list(self._numbers)
-
-
-class _Sources:
-    def __init__(self, first: Path) -> None:
-        self._files = _Table()
-        self._wanted: defaultdict[int, set[int]] = defaultdict(set)
-        self._files.number(str(first))
-
-    def place(self, file: Path | str, line: int) -> tuple[int, int]:
-        number = self._files.number(str(file))
-        self._wanted[number].add(line)
-        return number, line
-
-    def listings(self) -> Iterable[Json]:
-        for number, path in enumerate(map(Path, self._files.values())):
-            lines = source_lines(path)
-            near = {at + by for at in self._wanted[number] for by in range(-_CONTEXT, _CONTEXT + 1)}
-            kept = [
-                (at, text[:_LONGEST_LINE])
-                for at, text in enumerate(lines, start=1)
-                if len(lines) <= _SHOWN_WHOLE or at in near
-            ]
-            yield {"name": printable(shown(path)), "lines": kept}
-
-
-def _block(launch: Launch, index: int, trace: Mapping[str, Any], sources: _Sources) -> Json:
-    kinds, patterns, steps = _Table(), _Table(), []
-    # Warps need not keep in step, so each is shown up to the barrier in its turn.
-    for step in sorted(trace["steps"], key=lambda one: (one["phase"], one["warp"])):
-        if step["operation"] == "branch" and len(set(step["outcomes"])) == 1:
-            continue
-        space = "shared" if "wavefronts" in step else "global"
-        place = sources.place(step["file"], step["line"])
-        kind = (step["operation"], *place, step.get("memory"), space, step.get("bytes"))
-        values = step.get("offsets") or step.get("sources") or step.get("outcomes") or []
-        base = values[0] if "offsets" in step else 0
-        pattern = (
-            sum(1 << lane for lane in step["lanes"]),
-            tuple(value - base for value in values),
-            tuple(step.get("ranks", ())),
-            step.get("sectors") or step.get("wavefronts", 0),
-        )
-        steps += [step["warp"], step["phase"], kinds.number(kind), patterns.number(pattern), base]
-    return {
-        "launch": index,
-        "heading": heading(launch),
-        "index": trace["block"],
-        "size": launch.block,
-        "truncated": trace["truncated"],
-        "finished": launch.finished,
-        "memories": trace["memories"],
-        "kinds": kinds.values(),
-        "patterns": patterns.values(),
-        "steps": steps,
-    }
-
-
-def _finding(finding: Finding, sources: _Sources) -> Json:
+def _finding(finding: Finding, sources: Sources) -> Json:
     places = [finding.place, *filter(None, [finding.other])]
     return {
         "kind": finding.kind.replace("_", " "),
@@ -102,24 +33,54 @@ def _finding(finding: Finding, sources: _Sources) -> Json:
     }
 
 
-def content(explanation: Explanation) -> Json:
-    sources = _Sources(explanation.source)
+def _opening(blocks: Sequence[Block], block_was_chosen: bool) -> Block:
+    """Where no finding has a step. The last store to a wrong value is the one that left it so."""
+    chosen = [one for one in blocks if block_was_chosen and one.trace["asked_for"]]
+    storing = [one for one in reversed(blocks) if one.stores_followed]
+    return next(iter([*chosen, *storing]), None) or max(blocks, key=lambda one: one.variety)
+
+
+def _packed(
+    explanation: Explanation, blocks: Sequence[Block], opening: Block, sources: Sources
+) -> dict[Block, Json]:
+    """Those that the page has room for. The ones that it must have get their values first."""
     with_findings = [name["block"] for one in explanation.findings for name in one.threads]
-    blocks: list[Json] = []
-    size = 0
-    for index, launch in enumerate(explanation.launches):
-        for trace in launch.traces:
-            is_needed = not blocks or trace["block"] in with_findings
-            if size > _MOST_BYTES_OF_STEPS and not is_needed:
-                continue
-            block = _block(launch, index, trace, sources)
-            size += len(json.dumps(block, separators=(",", ":")))
-            if block["steps"] and (is_needed or size <= _MOST_BYTES_OF_STEPS):
-                blocks.append(block)
+    needed = [opening, *(one for one in blocks if one.trace["block"] in with_findings)]
+    queue = list(dict.fromkeys([*needed, *blocks]))
+    kept, size = [], 0
+    for block in queue:
+        if size > _MOST_BYTES_OF_STEPS and block not in needed:
+            break
+        size += len(json.dumps(block.packed(sources, 0), separators=(",", ":")))
+        kept.append(block)
+    packed, room = {}, max(_USUAL_BYTES - size, _LEAST_BYTES_OF_VALUES)
+    for block in kept:
+        packed[block] = block.packed(sources, room if block is kept[-1] else room * 5 // 6)
+        room -= len(packed[block]["values"])
+    return {block: packed[block] for block in blocks if block in packed}
+
+
+def content(explanation: Explanation, block_was_chosen: bool) -> Json:
+    sources, launches = Sources(explanation.source), list(enumerate(explanation.launches))
+    traced = [Block(index, launch, trace) for index, launch in launches for trace in launch.traces]
+    packed, opens_at = {}, 0
+    if blocks := [one for one in traced if one.steps]:
+        opening = _opening(blocks, block_was_chosen)
+        packed = _packed(explanation, blocks, opening, sources)
+        opens_at = list(packed).index(opening)
+    talking = [(index, launch.messages) for index, launch in launches if launch.messages]
+    tiles = {index: tiles_of(one) for index, one in talking[:_MOST_LAUNCHES_WITH_TILES]}
     findings = [_finding(one, sources) for one in explanation.findings]
+    values = explanation.values
     return {
-        "blocks": blocks,
+        "blocks": list(packed.values()),
+        "opens_at": opens_at,
+        "tiles": tiles,
         "findings": findings,
         "failure": explanation.failure,
+        "notes": [printable(note) for note in explanation.notes],
+        "result": values and "\n".join(tables_of(values, _WIDTH_OF_VALUES)),
+        "legend": values and legend(values),
+        "first_wrong": values and place_text(first_wrong(values)),
         "files": list(sources.listings()),
     }

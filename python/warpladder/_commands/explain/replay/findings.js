@@ -69,5 +69,20 @@ function listFindings(list, goToStep, goToLine) {
     fold.append(element("p", {}, element("b", {}, "Usual cure: "), ...withCode(finding.cure)));
     list.append(fold);
   });
-  if (content.failure) list.append(element("p", {}, content.failure));
+  if (content.failure) list.append(failureFold(goToStep));
+}
+
+// The last one is the one that left the value as it is.
+const storeOfWrongValue = (blocks) => blocks.flatMap(stepsOf).findLast((step) => step.followed.length);
+
+function failureFold(goToStep) {
+  if (!content.result) return element("p", {}, content.failure);
+  const fold = element("details", { id: "result", open: !content.findings.length }, element("summary", {}, content.failure));
+  fold.append(element("pre", { tabIndex: 0 }, content.result));
+  fold.append(element("p", { className: "muted" }, content.legend));
+  const store = storeOfWrongValue(content.blocks), place = element("code", {}, content.first_wrong);
+  fold.append(store
+    ? element("button", { onclick: () => goToStep(store) }, "Show the store to ", place)
+    : element("p", {}, "No step of this replay stores to ", place, "."));
+  return fold;
 }

@@ -1,6 +1,5 @@
 // Keeps the place in the replay, and ties the controls to it.
 const MILLISECONDS_A_STEP = 900;
-const byId = (id) => document.getElementById(id);
 const player = { block: null, steps: [], at: 0, timer: null, file: null };
 
 function listSource(file) {
@@ -49,11 +48,15 @@ function show() {
   showLine(step.file, step.line);
   byId("action").replaceChildren(...actionOf(step));
   byId("cost").textContent = costText(step);
-  byId("key").textContent = drawStep(byId("picture"), step, seen.map((one) => one.lane));
-  byId("fault").hidden = !seen.length;
-  byId("fault").textContent = seen
-    .map(({ lane, party, finding }) => `Lane ${lane} is thread ${indexText(party.thread)}, which the ${finding.kind} on line ${finding.places[0][1]} is about.`)
-    .join(" ");
+  const blamed = [...seen.map((one) => one.lane), ...step.followed];
+  byId("key").textContent = drawStep(byId("picture"), step, blamed);
+  byId("fault").hidden = !blamed.length;
+  byId("fault").textContent = [
+    ...seen.map(({ lane, party, finding }) => `Lane ${lane} is thread ${indexText(party.thread)}, which the ${finding.kind} on line ${finding.places[0][1]} is about.`),
+    ...step.followed.slice(0, 1).map((lane) => `Lane ${lane} stores to ${content.first_wrong}, the first value that ends up wrong.`),
+  ].join(" ");
+  showValues(byId("values"), step, blamed);
+  followInTiles(step);
   byId("caveat").textContent = caveatOf(player.block);
   showLanes(step);
   Object.assign(byId("position"), { max: last, value: player.at });
@@ -111,6 +114,7 @@ function follow(block, warp) {
   byId("warp").value = warp ?? "";
   const steps = stepsOf(block).filter((step) => warp === null || step.warp === warp);
   Object.assign(player, { block, steps, file: null });
+  inflate(block).then(show);
 }
 
 function goToStep(step) {
@@ -119,7 +123,7 @@ function goToStep(step) {
 }
 
 function onKey(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches?.("select")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches?.("select, pre, #tiles *")) return;
   const keys = {
     ArrowRight: event.shiftKey ? nextPhase : () => moveTo(player.at + 1),
     ArrowLeft: event.shiftKey ? lastPhase : () => moveTo(player.at - 1),
@@ -157,10 +161,13 @@ const inView = (act) => (...where) => {
   const main = document.querySelector("main"), { top, bottom } = main.getBoundingClientRect();
   if (bottom > innerHeight) scrollBy(0, top - byId("controls").offsetHeight);
 };
+byId("notes").append(...content.notes.map((note) => element("p", {}, ...withCode(note))));
 listFindings(byId("findings"), inView(goToStep), inView(showLine));
 if (content.blocks.length) {
   connect();
-  goToStep(sightings.find((one) => one.step)?.step ?? stepsOf(content.blocks[0])[0]);
+  connectTiles();
+  const opening = content.blocks[content.opens_at];
+  goToStep(sightings.find((one) => one.step)?.step ?? storeOfWrongValue([opening]) ?? stepsOf(opening)[0]);
 } else {
   for (const part of document.querySelectorAll("#controls, .choices, #picture, #lanes-fold")) part.setAttribute("hidden", "");
   byId("action").textContent = "No warp took a step that can be replayed.";

@@ -1,4 +1,4 @@
-// Unpacks what content.py has packed, and works out what a step does to sectors and banks.
+// Unpacks what blocks.py has packed, and works out what a step does to sectors and banks.
 const LANES = 32, BANKS = 32, WORD = 4, SECTOR = 32;
 const content = JSON.parse(document.getElementById("content").textContent);
 
@@ -15,10 +15,19 @@ function threadAt(block, rank) {
 }
 
 function stepsOf(block) {
-  block.unpacked ??= range(block.steps.length / 5).map((index) => {
-    const [warp, phase, kind, pattern, base] = block.steps.slice(5 * index, 5 * index + 5);
-    const [operation, file, line, memory, space, bytes] = block.kinds[kind];
-    return { block, warp, phase, operation, file, line, memory, space, bytes, pattern, base };
+  let warp = 0, phase = 0, dataEnd = 0;
+  const bases = [];
+  block.unpacked ??= block.steps.map((move, index) => {
+    const [kind, pattern, warpsOn, phasesOn, bytesOn] = block.moves[move];
+    const base = (bases[kind] = (bases[kind] ?? 0) + bytesOn);
+    warp += warpsOn;
+    phase += phasesOn;
+    const [operation, file, line, memory, space, bytes, layout] = block.kinds[kind];
+    const [width, fields] = layout ?? [0, null], dataAt = dataEnd;
+    const step = { block, warp, phase, operation, file, line, memory, space, bytes, pattern, base, width, fields, dataAt };
+    // An atomic has each lane's old value too.
+    dataEnd += width * block.patterns[pattern][1].length * (operation === "atomic" ? 2 : 1);
+    return { ...step, followed: block.followed[index] ?? [], moment: block.moments[index] };
   });
   return block.unpacked;
 }
@@ -31,7 +40,7 @@ function lanesOf(step) {
   const [mask, values, ranks] = step.block.patterns[step.pattern];
   return range(LANES)
     .filter((lane) => (mask >>> lane) & 1)
-    .map((lane, at) => ({ lane, value: values[at] + step.base, rank: ranks[at] ?? null }));
+    .map((lane, at) => ({ lane, value: values[at] * (step.bytes ?? 1) + step.base, rank: ranks[at] ?? null }));
 }
 
 const sectorOf = (one) => Math.floor(one.value / SECTOR);

@@ -1,10 +1,11 @@
 // What the page says about a step.
+const byId = (id) => document.getElementById(id);
+
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children); // as text, never as markup
   return made;
 }
-
 
 // Findings put code between backticks.
 const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? element("code", {}, part) : part));
@@ -107,6 +108,8 @@ function laneTable(step) {
     columns.push(step.space === "shared" ? ["bank", bankOf] : ["sector", (one) => number(sectorOf(one))]);
   }
   if (step.operation === "shuffle") columns.push(["reads lane", (one) => one.value]);
+  const values = valuesOf(step);
+  if (values) columns.push(["value", (one) => values.get(one.lane)]);
   if (step.operation === "branch") columns.push(["condition", (one) => one.value]);
   const lanes = lanesOf(step);
   if (lanes.some((one) => one.rank !== null)) columns.push(["block's rank", (one) => one.rank ?? "own"]);
