@@ -50,15 +50,18 @@ Words words_in(const std::vector<BlockMessage>& log, const std::set<std::uintptr
   return words;
 }
 
-/// Not where many blocks store and only the last one reads.
-bool is_a_chain(const std::vector<BlockMessage>& messages) {
+/// Not where all blocks store and only the last one reads, nor where one stores for all to read.
+bool is_a_chain(const std::vector<BlockMessage>& messages, bool launch_was_stopped) {
   std::set<BlockKey> all;
+  std::set<BlockKey> storing;
   std::set<BlockKey> watching;
   for (const BlockMessage& one : messages) {
     all.insert(one.sender.which_block());
+    if (one.is_store) storing.insert(one.sender.which_block());
     if (watches(one)) watching.insert(one.sender.which_block());
   }
-  return watching.size() > 1 || (watching.size() == 1 && all.size() <= 2);
+  if (all.size() <= 2) return !watching.empty();
+  return watching.size() > 1 && (storing.size() > 1 || launch_was_stopped);
 }
 
 /// For each site whose stores are read by other blocks, the first thread that makes such a store.
@@ -140,7 +143,7 @@ std::vector<BlockMessage> Messages::exchanged(bool launch_was_stopped) const {
       kept.push_back(one);
     }
   }
-  return is_a_chain(kept) ? kept : std::vector<BlockMessage>{};
+  return is_a_chain(kept, launch_was_stopped) ? kept : std::vector<BlockMessage>{};
 }
 
 }  // namespace warpladder_sim

@@ -67,6 +67,7 @@ void Typing::start(const LaunchRequest& request) {
 }
 
 void Typing::remember(const PieceBytes& bytes, const Letters& letters, std::size_t width) {
+  last_width_ = width;
   if (recent_.size() >= 2 * kMostRemembered) {
     recent_.erase(recent_.begin(), recent_.end() - kMostRemembered);
   }
@@ -183,6 +184,8 @@ void Typing::stored(LaneValue& value, std::uintptr_t address, std::size_t width,
 
 void Typing::shuffled(LaneValue& value, std::size_t width) const {
   if (are_integers(value.letters, width)) recognise(value, width);
+  // A single half travels in a whole word.
+  if (is_half(value.letters[0]) && last_width_ == 2) std::fill_n(&value.letters[2], width - 2, 'x');
   settle_signs(value.letters);
 }
 

@@ -43,6 +43,7 @@ class Typing {
 
   const LaunchRequest* request_ = nullptr;
   std::vector<Number> recent_;  ///< the newest is last
+  std::size_t last_width_ = 0;  ///< of the value that was remembered last
 };
 
 }  // namespace warpladder_sim

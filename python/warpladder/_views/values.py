@@ -59,7 +59,7 @@ def _with_gaps(indices: Sequence[int], length: int) -> list[int | None]:
 
 
 def _in_bands(rows: Sequence[Sequence[str]], width: int) -> Iterator[list[str]]:
-    """A table, cut into parts that fit. Each part repeats the first column, which has the labels."""
+    """A table, cut into parts that fit. Each repeats the labels in the first column."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     bands: list[list[int]] = [[]]
     for column in range(1, len(widths)):

@@ -80,7 +80,7 @@ def _show_fault(fault: Fault, console: Console) -> None:
         say(f"Input: {fault.input.description}{order}.", console)
     if not fault.diagnosis:
         _show_printed(fault.output, console)
-        show_values(fault.mistake and fault.mistake.values, console)
+        show_values(fault.mistake.values if fault.mistake else None, console)
     for finding in fault.findings[:_FINDINGS]:
         show_finding(finding, console)
     if fault.diagnosis:

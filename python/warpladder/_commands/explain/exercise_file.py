@@ -25,6 +25,7 @@ from warpladder._system.paths import shown
 _JOB = re.compile(r'^\s*#\s*include\s*["<](\w+/job\.hpp)[">]', re.MULTILINE)
 _HEADING = re.compile(r"// Exercise (\w\d)\.")
 _MOST_ELEMENTS_REPLAYED = 1 << 20
+_STEPS_OF_A_KNOWN_HANG = 2_000_000
 
 
 def stage_of(path: Path) -> Stage | None:
@@ -71,19 +72,38 @@ def _explanation(exercise: Exercise, source: Source, given: Input, attempt: Atte
     )
 
 
+def _attempt(
+    harness: Harness, given: Input, settings: Settings, place: int | None = None
+) -> Attempt:
+    """A replay marks the stores to the first wrong place, which it must be told beforehand."""
+    attempt = harness.attempt([given], settings, place)
+    found = attempt.mistake.place if attempt.mistake else None
+    if settings.replay_block is None or found == place:
+        return attempt
+    return harness.attempt([given], settings, found)
+
+
 def _failing_case(
     exercise: Exercise, harness: Harness, fault: Fault | None, settings: Settings
 ) -> Explanation | None:
     """None if `check` found no fault, or one on an input that is too large to replay."""
-    given = fault and (fault.mistake.input if fault.mistake else fault.input)
-    if fault is None or given is None or given.count > _MOST_ELEMENTS_REPLAYED:
+    if fault is None:
+        return None
+    given, place = (
+        (fault.mistake.input, fault.mistake.place) if fault.mistake else (fault.input, None)
+    )
+    if given is None or given.count > _MOST_ELEMENTS_REPLAYED:
         return None
     settings = replace(settings, order=fault.order, trace_block=None)
-    attempt = harness.attempt([given], settings, fault.mistake and fault.mistake.place)
+    if any(finding.kind == "never_ends" for finding in fault.findings):
+        settings = replace(settings, step_limit=settings.step_limit or _STEPS_OF_A_KNOWN_HANG)
+    attempt = _attempt(harness, given, settings, place)
     run = _explanation(exercise, harness.program.source, given, attempt)
     answer = f'`check` answers "{fault.answer.value}"'
     where = f"{answer} on this input: {given.description}{ORDERS.get(fault.order, '')}."
-    return replace(run, notes=(where,))
+    # A launch that a finding has stopped has no result to be wrong.
+    failure = run.failure if run.values or not run.findings else None
+    return replace(run, failure=failure, notes=(where,))
 
 
 def replay_of(path: Path, stage: Stage, settings: Settings, fault: Fault | None) -> Explanation:
@@ -92,7 +112,7 @@ def replay_of(path: Path, stage: Stage, settings: Settings, fault: Fault | None)
     with _built(exercise, source, building.for_simulator(stage.problem)) as harness:
         if failing := _failing_case(exercise, harness, fault, settings):
             return failing
-        attempt = harness.attempt([exercise.counted], settings)
+        attempt = _attempt(harness, exercise.counted, settings)
     return _explanation(exercise, source, exercise.counted, attempt)
 
 
@@ -103,10 +123,12 @@ def run_exercise(path: Path, stage: Stage, settings: Settings, output: TextIO) -
     with ThreadPoolExecutor(1) as pool:
         own = pool.submit(stage_counts.launches, exercise, builder, settings.order)
         with _built(exercise, source, builder) as harness:
-            attempt = harness.attempt([exercise.counted], settings)
             if settings.replay_block is not None:
                 fault = checking.find_fault(harness, stage.problem)
+                fault = fault or checking.against_goal(exercise, harness).fault
                 failing = _failing_case(exercise, harness, fault, settings)
+            settings = replace(settings, replay_block=None) if failing else settings
+            attempt = _attempt(harness, exercise.counted, settings)
     print(attempt.output, end="\n" if attempt.output else "", file=output)
     run = _explanation(exercise, source, exercise.counted, attempt)
     run = replace(run, own_stage=Base(stage, own.result()), failing_case=failing)

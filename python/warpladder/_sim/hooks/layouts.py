@@ -91,14 +91,14 @@ class Layouts:
     def _struct(self, body: str) -> _Type:
         names = split(body.strip("<>")[1:-1].strip())
         letters, size, alignment, members = "", 0, 1, []
-        for name in names:
+        for at, name in enumerate(names, start=1):
             member = self._type(name)
             step = 1 if body.startswith("<") else member.alignment
             size += -size % step
             if not member.letters or size + member.size > _LONGEST:
                 return _UNKNOWN
             # Clang spells out the padding that `alignas` adds, and that of a base class.
-            pads = name is names[-1] and name.endswith("x i8]") and letters.strip("1")
+            pads = at == len(names) and name.endswith("x i8]") and letters.strip("1")
             letters = letters.ljust(size, "x") + ("x" * member.size if pads else member.whole())
             members.append((size, name))
             size, alignment = size + member.size, max(alignment, step)
@@ -125,7 +125,7 @@ class Layouts:
         return self._types[name]
 
     def _picked_by(self, operands: list[str]) -> str:
-        """The type that a `getelementptr` points to. A half or a vector knows more than its parts."""
+        """The type that a `getelementptr` points to, or the half or vector that that lies in."""
         name = operands[0].removeprefix("inbounds ").removeprefix("nuw ")
         for index in map(value_of, operands[3:]):
             outer = self._type(name)
@@ -167,7 +167,7 @@ class Layouts:
                 continue
             name = f"%{hook}.{one.number}.{at}"
             lines.append(f"  {name} = bitcast {_ATTRIBUTE.sub('', operand)} to POINTER")
-            arguments.append(f"POINTER {name}")
+            arguments.append(f"POINTER nocapture {name}")
         self._used.add(layout)
         text = f"bitcast (TO([{len(layout) + 1} x i8])TO @layout.{layout} to POINTER)"
         return [

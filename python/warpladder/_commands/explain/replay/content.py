@@ -16,7 +16,7 @@ _MOST_BYTES_OF_STEPS = 1_500_000
 _USUAL_BYTES = 200_000
 _LEAST_BYTES_OF_VALUES = 40_000
 _MOST_LAUNCHES_WITH_TILES = 2
-_WIDTH_OF_VALUES = 100
+_WIDTH_OF_VALUES = 120
 
 
 def _finding(finding: Finding, sources: Sources) -> Json:
@@ -68,7 +68,7 @@ def content(explanation: Explanation, block_was_chosen: bool) -> Json:
         opening = _opening(blocks, block_was_chosen)
         packed = _packed(explanation, blocks, opening, sources)
         opens_at = list(packed).index(opening)
-    talking = [(index, launch.messages) for index, launch in launches if launch.messages]
+    talking = [(index, launch) for index, launch in launches if launch.messages]
     tiles = {index: tiles_of(one) for index, one in talking[:_MOST_LAUNCHES_WITH_TILES]}
     findings = [_finding(one, sources) for one in explanation.findings]
     values = explanation.values

@@ -17,7 +17,9 @@ function eventsOf(tiles) {
 }
 
 const colourOf = (site) => (site === undefined ? NOTHING : STATE_COLOURS[site % STATE_COLOURS.length]);
-const tileName = (tile) => `tile ${tile}`;
+const blockName = (tile) => `block ${indexText(chain.tiles.blocks[tile])}`;
+const tileName = (tile) => (chain.tiles.are_numbered ? `tile ${tile}` : blockName(tile));
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const targetOf = (event) => (event.from === undefined ? chain.tiles.words[event.word] : tileName(event.from));
 
 function coloured(shape, site) {
@@ -33,7 +35,7 @@ function statesAfter(count, visit = () => {}) {
     const state = states[event.tile];
     if (event.isStore) {
       Object.assign(state, { site: event.site, awaited: new Map() }).words.set(event.word, event.value);
-    } else if (event.source || event.from === undefined && chain.tiles.left_out) {
+    } else if (event.source || (event.from === undefined && chain.tiles.left_out)) {
       state.awaited.delete(event.word);
     } else {
       state.awaited.set(event.word, targetOf(event));
@@ -45,10 +47,10 @@ function statesAfter(count, visit = () => {}) {
 
 function eventText(event) {
   if (!event) return "No tile has stored or read anything yet.";
-  const who = `Tile ${event.tile}`, word = chain.tiles.words[event.word];
+  const who = capital(tileName(event.tile)), word = chain.tiles.words[event.word];
   if (event.isStore) return `${who} stores ${event.value} to ${word}, on line ${chain.tiles.sites[event.site].line}.`;
   if (event.source) return `${who} reads ${event.value} from ${word}, which ${targetOf(event)} has stored.`;
-  const late = event.from === undefined ? "None of these tiles ever stores there." : `Tile ${event.from} has stored nothing there yet.`;
+  const late = event.from === undefined ? "None of these tiles ever stores there." : `${capital(tileName(event.from))} has stored nothing there yet.`;
   return `${who} reads ${event.value} from ${word}. ${late}`;
 }
 
@@ -58,7 +60,7 @@ function card(state, tile, event) {
   const awaited = distinct([...state.awaited.values()]), more = awaited.length > 1 ? ` +${awaited.length - 1}` : "";
   return coloured(
     element("li", { className },
-      element("b", {}, `${tileName(tile)}, block ${indexText(chain.tiles.blocks[tile])}`),
+      element("b", {}, distinct([tileName(tile), blockName(tile)]).join(", ")),
       element("small", {}, state.site === undefined ? "nothing yet" : `state ${state.site + 1}`),
       ...own.map((word) => element("div", { title: chain.tiles.words[word] }, state.words.get(word) ?? "·")),
       element("small", { className: "waits" }, awaited.length ? `waits for ${awaited[0]}${more}` : "")),
@@ -68,7 +70,7 @@ function card(state, tile, event) {
 // A row for each tile, with the events from left to right.
 function drawHistory(svg) {
   const picture = new Picture(svg), tiles = chain.tiles.blocks.length, total = chain.events.length;
-  const LEFT = 44, height = Math.max(7, Math.min(16, 260 / tiles)), x = (at) => LEFT + ((picture.width - LEFT - 2) * at) / (total + 1);
+  const LEFT = 56, height = Math.max(7, Math.min(16, 260 / tiles)), x = (at) => LEFT + ((picture.width - LEFT - 2) * at) / (total + 1);
   const since = range(tiles).map(() => ({ at: 0 }));
   const close = (tile, end) => {
     const { at, site, waits } = since[tile];

@@ -7,11 +7,11 @@ to its next such store to a new place, by the same code. So a block may take sev
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from warpladder._commands.explain.listing import printable, source_lines
 from warpladder._commands.explain.replay.blocks import fields_for_page
 from warpladder._commands.explain.replay.tables import Json, Table
+from warpladder._sim.report import Launch
 
 _MOST_TILES = 48
 _MOST_EVENTS = 1500
@@ -73,15 +73,18 @@ def _code_of(sites: Sequence[str], calls: Mapping[str, Sequence[Json]]) -> list[
     return lines
 
 
-def tiles_of(messages: Mapping[str, Any]) -> Json:
+def tiles_of(launch: Launch) -> Json:
+    messages = launch.messages or {}
     log = messages["log"]
     owners = _tile_of_each(log)
     # Tiles lie in memory in their order, whichever blocks took them.
     in_order = sorted(
-        dict.fromkeys(owners), key=lambda tile: (not tile.words, [*tile.words.values()][:1])
+        dict.fromkeys(owners),
+        key=lambda tile: (not tile.words, [*tile.words.values()][:1], tile.block[::-1]),
     )
     shown = {tile: number for number, tile in enumerate(in_order[:_MOST_TILES])}
-    sites, words, layouts, events = Table(), Table(), Table(), []
+    sites, words, layouts = Table(), Table(), Table()
+    events: list[list[object]] = []
     for message, tile in zip(log, owners, strict=True):
         if tile in shown and len(events) < _MOST_EVENTS:
             site = sites.number(message["site"]) if message["is_store"] else None
@@ -94,6 +97,8 @@ def tiles_of(messages: Mapping[str, Any]) -> Json:
 
     return {
         "blocks": [tile.block for tile in shown],
+        # Where some tiles never ran, a place in that order is no tile's number.
+        "are_numbered": launch.finished and not launch.coverage.sampled,
         "left_out": len(in_order) - len(shown),
         "truncated": messages["truncated"] or len(events) == _MOST_EVENTS,
         "sites": _code_of(sites.values(), messages["sites"]),

@@ -86,6 +86,7 @@ function captionOf(step) {
 
 function showValues(pane, step, blamed) {
   const values = valuesOf(step);
+  pane.ariaBusy = Boolean(globalThis.DecompressionStream) && !step.block.data;
   if (!values) {
     const isLeftOut = !step.fields && (step.memory || step.operation === "shuffle");
     const why = "To keep this page small, it has the values of only this line's earlier steps. explain --trace has them all.";
@@ -99,7 +100,8 @@ function showValues(pane, step, blamed) {
   // A power of two to a row, so that strides show as columns. A long value may take two lines.
   const longest = Math.max(...[...values.values()].map((text) => text.length));
   const pixels = Math.max(step.memory ? 76 : 86, 7.6 * Math.min(longest, Math.max(14, longest / 2 + 2)) + 10);
-  const list = element("ol", {}, ...cells);
+  const list = element("ol", { tabIndex: 0 }, ...cells);
   list.style.setProperty("--columns", [8, 4, 2].find((columns) => columns * pixels <= pane.clientWidth) ?? 1);
   pane.replaceChildren(element("p", { className: "muted" }, `${captionOf(step)}, as ${typeText(step.fields)}:`), list);
+  list.scrollTop = (list.querySelector(".blamed")?.offsetTop ?? 0) - list.clientHeight / 2;
 }
