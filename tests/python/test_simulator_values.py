@@ -107,7 +107,6 @@ def test_a_chain_has_a_tile_for_each_turn_of_a_block():
     }
 
 
-def test_a_result_that_all_blocks_update_is_no_chain():
-    (launch,) = run_case("values.cu", "no_chain", replay_block=0).launches
-    assert launch.traces
-    assert launch.messages is None
+def test_a_result_or_a_flag_that_all_blocks_share_is_no_chain():
+    launches = run_case("values.cu", "no_chain", replay_block=0).launches
+    assert [(bool(one.traces), one.messages) for one in launches] == [(True, None)] * 2

@@ -130,4 +130,13 @@ __global__ void common_least(int* least) {
   if (so_far.load() > -5) so_far.fetch_min(static_cast<int>(blockIdx.x) % 3 - 2);
 }
 
-CASE(no_chain) { common_least<<<6, 1>>>(holding(9, 0)); }
+// A flag for each end of a search, which whoever finds something raises for all.
+__global__ void stop_flags(int* flags) {
+  int* flag = &flags[blockIdx.x % 2];
+  if (atomicAdd(flag, 0) == 0 && blockIdx.x < 2) atomicExch(flag, 1);
+}
+
+CASE(no_chain) {
+  common_least<<<6, 1>>>(holding(9, 0));
+  stop_flags<<<4, 1>>>(holding(0, 0));
+}

@@ -37,6 +37,7 @@ std::vector<BlockMessage> without_idle_updates(const std::vector<BlockMessage>& 
 /// it.
 Words words_in(const std::vector<BlockMessage>& log, const std::set<std::uintptr_t>& spun_on) {
   Words words;
+  std::set<std::uintptr_t> common;
   for (const BlockMessage& one : log) {
     if (one.is_store) words[one.address].writers.insert(one.sender.which_block());
   }
@@ -44,13 +45,19 @@ Words words_in(const std::vector<BlockMessage>& log, const std::set<std::uintptr
     const auto word = words.find(one.address);
     if (one.is_store || word == words.end()) continue;
     const std::set<BlockKey>& writers = word->second.writers;
-    word->second.is_read |= writers.size() == 1 ? writers.count(one.sender.which_block()) == 0
-                                                : spun_on.count(one.address) != 0;
+    if (writers.size() > 1) {
+      word->second.is_read = spun_on.count(one.address) != 0;
+    } else if (writers.count(one.sender.which_block()) == 0) {
+      word->second.is_read = true;
+    } else {
+      common.insert(one.address);  // a tile does not look for its own state
+    }
   }
+  for (const std::uintptr_t address : common) words[address].is_read = false;
   return words;
 }
 
-/// Not where all blocks store and only the last one reads, nor where one stores for all to read.
+/// Not where all blocks store and only the last one reads, nor where a few store for all to read.
 bool is_a_chain(const std::vector<BlockMessage>& messages, bool launch_was_stopped) {
   std::set<BlockKey> all;
   std::set<BlockKey> storing;
@@ -61,7 +68,7 @@ bool is_a_chain(const std::vector<BlockMessage>& messages, bool launch_was_stopp
     if (watches(one)) watching.insert(one.sender.which_block());
   }
   if (all.size() <= 2) return !watching.empty();
-  return watching.size() > 1 && (storing.size() > 1 || launch_was_stopped);
+  return watching.size() > 1 && (2 * storing.size() >= all.size() || launch_was_stopped);
 }
 
 /// For each site whose stores are read by other blocks, the first thread that makes such a store.

@@ -78,7 +78,11 @@ const storeOfWrongValue = (blocks) => blocks.flatMap(stepsOf).findLast((step) =>
 function failureFold(goToStep) {
   if (!content.result) return element("p", {}, content.failure);
   const fold = element("details", { id: "result", open: !content.findings.length }, element("summary", {}, content.failure));
-  fold.append(element("pre", { tabIndex: 0 }, content.result));
+  const [, before, wrong, after] = content.result.match(/^([^[]*)(\[[^\]]*\])?(.*)$/s);
+  const first = element("b", {}, wrong ?? ""), tables = element("pre", { tabIndex: 0 }, before, first, after);
+  fold.append(tables);
+  // On a narrow screen, the first wrong value must be in view.
+  queueMicrotask(() => (tables.scrollLeft = first.getBoundingClientRect().right - tables.getBoundingClientRect().right + 8));
   fold.append(element("p", { className: "muted" }, content.legend));
   const store = storeOfWrongValue(content.blocks), place = element("code", {}, content.first_wrong);
   fold.append(store

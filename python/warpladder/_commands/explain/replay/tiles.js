@@ -122,8 +122,8 @@ function openTiles(launch) {
   Object.assign(chain, { launch, tiles, events: tiles ? eventsOf(tiles) : [], at: 0 });
   byId("tiles").hidden = byId("to-tiles").hidden = !tiles;
   if (!tiles) return;
-  const stateOf = ({ line, code }, site) =>
-    coloured(element("li", {}, `state ${site + 1}: stored on line ${line}, `, element("code", {}, code)), site);
+  const stateOf = ({ line, code, caller }, site) =>
+    coloured(element("li", {}, `state ${site + 1}: stored on line ${line}${caller ? ` by way of line ${caller}` : ""}, `, element("code", {}, code)), site);
   byId("states").replaceChildren(...tiles.sites.map(stateOf));
   byId("tiles-key").textContent = [
     "Each row is a tile's state, from the first event to the last. An orange line marks a wait for a word that is not stored yet.",

@@ -69,7 +69,11 @@ def _code_of(sites: Sequence[str], calls: Mapping[str, Sequence[Json]]) -> list[
         inner_first = calls[site][::-1] or [{"file": "", "line": 0}]
         call = min(inner_first, key=lambda one: sum(one in other for other in others))
         text = "".join(source_lines(Path(call["file"]))[call["line"] - 1 : call["line"]])
-        lines.append({"line": call["line"], "code": text.strip()[:_LONGEST_CODE]})
+        # As where one function looks both up and to the left.
+        alike = [other for other in others if call in other]
+        callers = [one["line"] for one in inner_first if not all(one in other for other in alike)]
+        code = text.strip()[:_LONGEST_CODE]
+        lines.append({"line": call["line"], "code": code, "caller": next(iter(callers), None)})
     return lines
 
 
