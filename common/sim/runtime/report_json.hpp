@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "counting/trace.hpp"
+#include "values/messages.hpp"
 
 namespace warpladder_sim {
 
@@ -49,6 +50,7 @@ inline Json describe(const Location& location) {
 }
 
 Json describe(const Trace& trace, const LaunchRequest& request);
+Json describe(const std::vector<BlockMessage>& messages, const LaunchRequest& request);
 
 struct Launch;
 Json describe_demand(const Launch& launch);

@@ -12,6 +12,7 @@
 #include "flow/flow.hpp"
 #include "sampling/budget.hpp"
 #include "sampling/footprint.hpp"
+#include "values/messages.hpp"
 
 namespace warpladder_sim {
 
@@ -50,6 +51,7 @@ struct Launch {
   LaunchFlow flow = {};
   std::map<Step, AtomicsSoFar> atomics = {};
   Traces traces = {};
+  Messages messages = {};
   Footprint footprint = {};
   Coverage coverage = {};
   Effort observed = {};

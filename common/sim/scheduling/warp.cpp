@@ -90,7 +90,7 @@ void Warp::count(Replay extent) {
     if (settings().demand) demand_.add(request, index_);
     if (request.first.operation() >= Operation::kArithmetic) return;
     counts_->add(request);
-    if (trace_ != nullptr) trace_->add(request, index_, barriers_counted_);
+    if (trace_ != nullptr) trace_->add(request, logs_, index_, barriers_counted_);
     if (request.first.operation() == Operation::kBarrier) ++barriers_counted_;
   });
 }
