@@ -14,6 +14,22 @@ Probe launches(const Setup& setup) {
   return {launch, setup.setting};
 }
 
+__global__ void count_up(unsigned* word) { ++*word; }
+
+/// The host reads what a kernel wrote before it launches the next.
+Probe round_trip(const Setup& setup) {
+  unsigned* word = filled_words(1, 0);
+  const unsigned steps = setup.steps(32);
+  const auto launch = [=](cudaStream_t stream) {
+    for (unsigned step = 0, read = 0; step < steps; ++step) {
+      count_up<<<1, 1, 0, stream>>>(word);
+      check(cudaMemcpyAsync(&read, word, sizeof(read), cudaMemcpyDeviceToHost, stream));
+      check(cudaStreamSynchronize(stream));
+    }
+  };
+  return {launch, steps, 0, {word, 1, steps}};
+}
+
 /// The setting is the threads in a block, here and in the next two.
 Probe block_start(const Setup& setup) {
   const unsigned blocks = setup.blocks(1 << 19);
@@ -86,6 +102,7 @@ Probe hand_over(const Setup& setup) {
 }
 
 const bool kAdded = add_probe("launch", "u32", {1, 33}, launches) &&
+                    add_probe("round_trip", "u32", {1}, round_trip, Execution::kWaitsForGpu) &&
                     add_probe("block_start", "u32", {32, 256, 512, 1024}, block_start) &&
                     add_probe("block_turnover", "u32", {32, 256, 1024}, block_turnover) &&
                     add_probe("barrier_latency", "u32", {32, 128, 256, 1024}, barrier_latency) &&

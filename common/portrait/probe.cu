@@ -1,7 +1,6 @@
 #include <string>
 #include <utility>
 
-#include "cases/registry.hpp"
 #include "device/memory_budget.hpp"
 #include "probe.hpp"
 
@@ -69,14 +68,15 @@ class ProbeTrial final : public Trial {
 }  // namespace
 
 bool add_probe(const char* name, const char* type, const std::vector<std::size_t>& settings,
-               Probe (*make)(const Setup&)) {
+               Probe (*make)(const Setup&), Execution execution) {
   Suite timed{{type}, {}, {name}};
   for (const std::size_t setting : settings) timed.workloads.push_back({setting});
   const Suite brief{{type}, {special_workload(settings.front(), kBrief)}, {name}};
   add_problem("portrait", {{"full", timed}, {"quick", timed}, {"verify", brief}});
-  return add_variant({"portrait", name, type, [make](const Workload& workload) {
-                        return std::unique_ptr<Trial>(new ProbeTrial(make, workload));
-                      }});
+  const auto prepare = [make](const Workload& workload) {
+    return std::unique_ptr<Trial>(new ProbeTrial(make, workload));
+  };
+  return add_variant({"portrait", name, type, prepare, execution});
 }
 
 std::vector<std::size_t> powers(std::size_t least, std::size_t most, std::size_t factor) {

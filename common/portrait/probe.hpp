@@ -8,6 +8,7 @@
 #include <functional>
 #include <vector>
 
+#include "cases/registry.hpp"
 #include "runtime.hpp"
 
 namespace ladder::portrait {
@@ -46,7 +47,7 @@ struct Probe {
 };
 
 bool add_probe(const char* name, const char* type, const std::vector<std::size_t>& settings,
-               Probe (*make)(const Setup&));
+               Probe (*make)(const Setup&), Execution execution = Execution::kEnqueued);
 
 /// `least`, `least` times `factor`, and so on up to `most`.
 std::vector<std::size_t> powers(std::size_t least, std::size_t most, std::size_t factor = 2);

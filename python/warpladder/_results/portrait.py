@@ -11,7 +11,7 @@ from warpladder._results.model import Results
 
 PROBES = (
     *("launch/u32", "block_start/u32", "block_turnover/u32", "barrier_latency/u32"),
-    *("barrier_rate/u32", "fence_latency/u32", "hand_over/u32"),
+    *("barrier_rate/u32", "fence_latency/u32", "hand_over/u32", "round_trip/u32"),
     *("issue_rate/f32", "logic_rate/u32", "special_rate/f32", "shuffle_rate/u32"),
     *("multiply_add_rate/f32", "multiply_add_rate/f64", "multiply_add_rate/u32"),
     *("multiply_add_latency/f32", "multiply_add_latency/f64", "special_latency/f32"),

@@ -199,6 +199,7 @@ TABLES = {
         (
             Entry("one empty launch", "launch/u32"),
             Entry("each of 33 in a row", "launch/u32", 33),
+            Entry("a launch whose result the host waits for", "round_trip/u32"),
             Entry("each block of 256 threads in a large grid", "block_start/u32", 256),
             Entry("a block that must wait for another's place", "block_turnover/u32", 256),
         ),
