@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "counting/trace.hpp"
+#include "values/messages.hpp"
 
 namespace warpladder_sim {
 
@@ -38,6 +39,7 @@ inline constexpr std::array<Names, kOperations> kNames{{
     {"branch", "branches", nullptr, "divergent_branches"},
     {"combine", nullptr, "work"},
     {"reload", nullptr, "global_load_repeated_lanes"},
+    {"arithmetic", nullptr, nullptr},
     {"loop", nullptr, nullptr},
 }};
 
@@ -48,5 +50,9 @@ inline Json describe(const Location& location) {
 }
 
 Json describe(const Trace& trace, const LaunchRequest& request);
+Json describe(const std::vector<BlockMessage>& messages, const LaunchRequest& request);
+
+struct Launch;
+Json describe_demand(const Launch& launch);
 
 }  // namespace warpladder_sim

@@ -12,6 +12,7 @@
 #include "flow/flow.hpp"
 #include "sampling/budget.hpp"
 #include "sampling/footprint.hpp"
+#include "values/messages.hpp"
 #include "waits/touches.hpp"
 
 namespace warpladder_sim {
@@ -49,7 +50,9 @@ struct Launch {
   Findings findings = {};
   Ledger ledger = {request.shape.block, findings, volume(request.shape.cluster) > 1};
   LaunchFlow flow = {};
+  std::map<Step, AtomicsSoFar> atomics = {};
   Traces traces = {};
+  Messages messages = {};
   Footprint footprint = {};
   Touches touches = Touches();
   /// So even the blocks outside a sample say which bytes of device memory they touch.

@@ -89,6 +89,10 @@ class Launch:
     coverage: Coverage = Coverage()
     repeats: int = 1
     """How often it was made. The counts are those of one time."""
+    demand: Mapping[str, Any] | None = None
+    """What an estimate of its time needs, if that was asked for."""
+    messages: Mapping[str, Any] | None = None
+    """In a replay, what its blocks told each other, if any waited for another."""
 
     @property
     def trace(self) -> Mapping[str, Any] | None:
@@ -153,8 +157,10 @@ def _launch(record: Mapping[str, Any]) -> Launch:
         finished=record["finished"],
         lines={_place(line): Counter(line["counts"]) for line in record["lines"]},
         traces=record.get("traces", ()),
+        messages=record.get("messages"),
         flow=record["flow"],
         cluster=tuple(record["cluster"]),
+        demand=record.get("demand"),
         coverage=Coverage(**record.get("coverage", {})),
     )
 
@@ -194,7 +200,7 @@ def read_report(path: Path) -> Report:
             launches.append(launch)
             events.append(launch)
         elif "repeat" in record and record["repeat"] not in folded:
-            events.append(replace(launches[record["repeat"]], traces=()))
+            events.append(replace(launches[record["repeat"]], traces=(), messages=None))
         events += map(_finding, record.get("findings", ()))
     misled = [record for record in records if "host_is_misled" in record]
     unreached = sorted(map(_place, misled[-1]["unreached"])) if misled else []

@@ -15,6 +15,7 @@ from warpladder._sim.running import Run, Settings, run
 from warpladder._sim.stages import Outcome, run_suite
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import STAGES, shown
+from warpladder._views.values import Values
 
 SOURCE_SUFFIXES = {".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c"}
 
@@ -39,6 +40,12 @@ class Explanation:
     """What the reader must know about how much was run."""
     cut_short: str | None = None
     """Why the program cannot be said to have been checked to its end."""
+    values: Values | None = None
+    """Of a wrong result."""
+    own_stage: Base | None = None
+    """For an exercise file, the stage that it answers."""
+    failing_case: "Explanation | None" = None
+    """For an exercise file's replay: a run on the input that `check` finds it to fail on."""
 
     @property
     def failed(self) -> bool:

@@ -9,8 +9,9 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 
-from warpladder._sim.hooks import control, flow, host, numbers, uses
+from warpladder._sim.hooks import arithmetic, control, flow, host, numbers, uses
 from warpladder._sim.hooks.ir import NAME, Function
+from warpladder._sim.hooks.layouts import Layouts
 from warpladder._sim.hooks.optimising import Optimiser, Role
 
 _FUNCTION = re.compile(r"^define .*\n(?:.*\n)*?}$", re.MULTILINE)
@@ -47,6 +48,9 @@ def instrument(
     hooked = sanitized & on_device if optimise else sanitized
     kernels = {name for name, mark in _marks(module) if mark == "warpladder_sim_kernel"}
     optimiser = Optimiser(module, on_device) if optimise else None
+    layouts = Layouts(module)
+
+    lines = arithmetic.lines_of(module)
 
     def takes_tags(callee: str) -> bool:
         is_atomic = callee in functions and "atomic" in callee
@@ -59,15 +63,19 @@ def instrument(
     def with_hooks(name: str, header: str, body: list[str]) -> list[str]:
         if name not in hooked:
             return body
-        if name in on_device and (work_and_depth or uses.may_have_marks(functions[name])):
+        if name in on_device:
             parsed = Function(header, body)
             added = [flow.tagging(parsed, takes_tags)] if work_and_depth else []
-            added.append(uses.marks(parsed))
+            if uses.may_have_marks(functions[name]):
+                added.append(uses.marks(parsed))
+            added.append(layouts.hooks(parsed))
             body = [
                 line
                 for number, own in enumerate(body)
                 for line in (*(typed(new) for more in added for new in more.get(number, ())), own)
             ]
+        if name in on_device and work_and_depth:
+            body = arithmetic.watch_arithmetic(body, lines)
         body = control.watch_branches(control.watch_loops_and_calls(body, pointer))
         return numbers.saturating(numbers.watch_comparisons(body)) if name in on_device else body
 
@@ -94,6 +102,8 @@ def instrument(
         control.DECLARATIONS + uses.DECLARATIONS + flow.DECLARATIONS + numbers.DECLARATIONS
     )
     declarations += host.DECLARATIONS
+    declarations += arithmetic.DECLARATIONS
+    module += typed(layouts.definitions())
     return module + typed(declarations) + (optimiser.definitions() if optimiser else "")
 
 
