@@ -13,6 +13,7 @@
 #include "sampling/budget.hpp"
 #include "sampling/footprint.hpp"
 #include "values/messages.hpp"
+#include "waits/touches.hpp"
 
 namespace warpladder_sim {
 
@@ -53,6 +54,9 @@ struct Launch {
   Traces traces = {};
   Messages messages = {};
   Footprint footprint = {};
+  Touches touches = Touches();
+  /// So even the blocks outside a sample say which bytes of device memory they touch.
+  bool streams_may_overlap = false;
   Coverage coverage = {};
   Effort observed = {};
   Effort quick = {};

@@ -77,7 +77,7 @@ def content(explanation: Explanation, block_was_chosen: bool) -> Json:
         "opens_at": opens_at,
         "tiles": tiles,
         "findings": findings,
-        "failure": explanation.failure,
+        "failure": explanation.failure or explanation.cut_short,
         "notes": [printable(note) for note in explanation.notes],
         "result": values and "\n".join(tables_of(values, _WIDTH_OF_VALUES)),
         "legend": values and legend(values),
