@@ -158,6 +158,21 @@ def test_a_slowdown_check_that_compares_nothing_does_not_pass(desk, other, cause
     assert_refused(desk.compare(before, before, "--fail-on-slowdown"), "and has 1")
 
 
+def test_a_case_that_is_no_longer_timed_does_not_pass(desk):
+    rows = run(sizes=(1024, 2**22))
+    lost = next(row for row in rows if f"{TOP}/f32/1024/" in row["name"])
+    others = [row for row in rows if row is not lost]
+    before = desk.file("before", rows)
+    for after, why in (
+        (others, "not in the second run"),
+        ([*others, failed(TOP, 1024, "skipped: no room")], "skipped"),
+    ):
+        outcome = desk.compare(before, desk.file("after", after), "--fail-on-slowdown")
+        assert_refused(outcome, "1 case that only the first run timed", TOP, why)
+        assert "Timed before, and not after" in desk.page()
+    assert desk.compare(desk.file("after", others), before, "--fail-on-slowdown").status == 0
+
+
 def test_runs_that_do_not_compare_are_flagged_and_shown_at_a_size_they_share(desk):
     odd = desk.file("odd", run(sizes=(1024, 2**22)), gpu="Odd", kernel_hash="b", cache="warm")
     usual = [desk.file(name, gpu=name, kernel_hash="a") for name in ("X", "Y")]

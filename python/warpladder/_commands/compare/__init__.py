@@ -22,6 +22,7 @@ __all__ = ["compare", "report_beside_recorded"]
 REPORT = "report.html"
 SUMMARY = "summary.csv"
 _MOST_PRINTED = 20
+_MOST_NOT_TIMED = 5
 
 
 def _read(paths: Sequence[Path]) -> Reading:
@@ -64,11 +65,12 @@ def _change_lines(changes: Changes) -> list[str]:
         f"From {changes.before.origin} to {changes.after.origin}. {changes.summary}",
         *worse[:_MOST_PRINTED],
         *([f"The report lists {rest} more."] if rest > 0 else []),
+        *(f"NOT TIMED {text}" for text in changes.missing[:_MOST_NOT_TIMED]),
     ]
 
 
 def _slowed_down(reading: Reading, changes: Changes | None) -> bool:
-    """A check that could compare nothing must not pass."""
+    """A check that could not compare every case must not pass."""
     needs = "--fail-on-slowdown needs two runs"
     if len(reading.runs) != 2:
         raise UnusableError(f"{needs}, before and after, and has {len(reading.runs)}")
@@ -84,6 +86,11 @@ def _slowed_down(reading: Reading, changes: Changes | None) -> bool:
     for run in reading.runs:
         if not run.results.complete:
             raise UnusableError(f"{needs} that finished, and {plain(run.origin)} did not")
+    if changes.missing:
+        raise UnusableError(
+            f"--fail-on-slowdown cannot judge {plural(len(changes.missing), 'case')} that only the "
+            f"first run timed, such as {plain(changes.missing[0])}"
+        )
     return False
 
 

@@ -35,7 +35,7 @@ class Changes:
     """Timed before, and failed after."""
     within_noise: int
     within_tolerance: int
-    missing: int
+    missing: Sequence[str]
     """Timed before, and skipped or absent after."""
     peers: Sequence[Change]
 
@@ -46,7 +46,7 @@ class Changes:
 
     @property
     def summary(self) -> str:
-        missing = f" Not run again: {plural(self.missing, 'case')}." if self.missing else ""
+        missing = f" Not timed again: {plural(len(self.missing), 'case')}." if self.missing else ""
         return (
             f"Of {plural(self.compared, 'case')}: {len(self.slower)} slower, "
             f"{len(self.faster)} faster, {len(self.broken)} newly failed, "
@@ -62,7 +62,7 @@ def changes_between(runs: Sequence[Run], tolerance: float) -> Changes | None:
     later = {row.name: row for row in runs[1].results.rows}
     ours: list[Change] = []
     peers: list[Change] = []
-    broken, missing = [], 0
+    broken, missing = [], []
     for row in runs[0].results.rows:
         after = later.get(row.name)
         if row.timing and after and after.timing:
@@ -72,7 +72,8 @@ def changes_between(runs: Sequence[Run], tolerance: float) -> Changes | None:
             if after and after.failed:
                 broken.append(f"{row.name}: {after.message}")
             else:
-                missing += 1
+                why = f"skipped, {after.message}" if after else "it is not in the second run"
+                missing.append(f"{row.name}: {why}")
 
     def is_noise(change: Change) -> bool:
         return verdict(change.after, change.before) == "within noise"
