@@ -5,6 +5,7 @@
 #   ./run_all.sh test          the quick tests; with --slow, all the others
 #   ./run_all.sh lint          every formatter and linter
 #   ./run_all.sh install-tools only the compilers and libraries, for a copy that pip installs
+#   ./run_all.sh install-nvcc  only NVIDIA's compiler, if the machine has none
 #   ./run_all.sh COMMAND ...   any warpladder command; see --help
 set -euo pipefail
 
@@ -72,7 +73,12 @@ set_up_python() {
 want_library() {
   local flags program
   read -r -a flags <<<"${CXXFLAGS:-} ${LDFLAGS:-}"
-  program=$(mktemp)
+  program=$(mktemp 2>/dev/null) || return 0
+  # On a full disk nothing compiles, whatever is installed. The command itself says so.
+  if ! (printf '%1048576s' '' >"$program") 2>/dev/null; then
+    rm -f "$program"
+    return 0
+  fi
   printf '#if __has_include(<%s>)\nint main() {}\n#endif\n' "$2" |
     "${CXX:-c++}" "${flags[@]}" -x c++ - "${@:3}" -o "$program" 2>/dev/null || missing+=("$1")
   rm -f "$program"
@@ -104,6 +110,13 @@ has_gpu() {
   "$python" -c 'import sys, warpladder._system.machine as m; sys.exit(m.why_no_gpu() is not None)'
 }
 
+# A command goes on without it, and says what that leaves unchecked. CUDACXX is the user's choice.
+want_nvcc() {
+  [[ -z ${CUDACXX:-} ]] || return 0
+  "$python" -c 'import sys, warpladder._system.machine as m; sys.exit(m.nvcc() is None)' ||
+    "$python" "$root/tools/install_nvcc.py" || true
+}
+
 if (($# == 0)) || [[ $1 == -* && $1 != --help ]]; then set -- run "$@"; fi
 command=$1
 case $command in
@@ -128,6 +141,11 @@ case $command in
 esac
 
 if [[ " $* " != *" --help "* ]]; then
+  # This comes first, because it can make a GPU usable.
+  case $command in
+    check | grade | notebooks) want_nvcc ;;
+    explain) if [[ " ${*,,} " =~ \.(cuh?|cpp|cc|cxx)\  ]]; then want_nvcc; fi ;;
+  esac
   case $command in
     test | lint) want_build_tools; want_simulator; want_benchmark; want_library libgtest-dev gtest/gtest.h ;;
     run | apply) want_build_tools; if has_gpu; then want_benchmark; else want_simulator; fi ;;
@@ -145,5 +163,6 @@ case $command in
   test) exec "$python" "$root/tools/run_tests.py" "${@:2}" ;;
   lint) exec "$python" "$root/tools/lint.py" "${@:2}" ;;
   install-tools) ;;
+  install-nvcc) exec "$python" "$root/tools/install_nvcc.py" ;;
   *) exec "$python" -m warpladder "$@" ;;
 esac

@@ -5,10 +5,10 @@ from contextlib import contextmanager, nullcontext
 import numpy as np
 import pytest
 
-from warpladder._arrays.building.toolkit import why_no_gpu
 from warpladder._system import cmake
+from warpladder._system.machine import why_no_gpu
 
-ON_GPU = why_no_gpu() is None
+ON_GPU = why_no_gpu(0) is None
 
 
 def require_an_engine():
@@ -21,7 +21,7 @@ def require_an_engine():
 
 def require_gpu():
     if not ON_GPU:
-        pytest.skip(why_no_gpu())
+        pytest.skip(why_no_gpu(0))
 
 
 class Numpy:

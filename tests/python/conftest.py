@@ -4,8 +4,16 @@ import re
 
 import pytest
 
+from warpladder._system import machine
+
 # These share what they have built, so they go to one worker.
 _SHARE_KERNELS = {"test_exercises", "test_exercise_goals"}
+
+
+@pytest.fixture
+def nvcc():
+    """Skips the test where there is none."""
+    return machine.nvcc() or pytest.skip("nvcc was not found")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from array_kinds import require_an_engine
-from warpladder._arrays.building import gpu_library, toolkit
+from warpladder._arrays.building import gpu_library
 from warpladder._arrays.dispatch import call
 from warpladder._arrays.forms import dense
 from warpladder._arrays.operation import plan_for
@@ -18,6 +18,7 @@ from warpladder._arrays.operations.scans import CUMSUM
 from warpladder._arrays.places.scratch import context_of
 from warpladder._arrays.plans import Binding, Kernel
 from warpladder._arrays.steps import COPY as COPYING
+from warpladder._system import machine
 from warpladder._system.paths import PACKAGE
 
 BUILD_A_COPY = """
@@ -28,7 +29,7 @@ print(gpu_library.build(Kernel("a strided copy of uint8", COPY.binding, ("uint8"
 """
 COPY = Kernel("a copy", COPYING.binding, ("uint8", "uint8"))
 
-needs_nvcc = pytest.mark.skipif(toolkit.nvcc() is None, reason="nvcc was not found")
+needs_nvcc = pytest.mark.skipif(machine.nvcc() is None, reason="nvcc was not found")
 
 
 @pytest.fixture(autouse=True)
@@ -109,18 +110,7 @@ def test_a_cache_that_cannot_be_written_is_named(cache):
         gpu_library.build(COPY, 90)
 
 
-def test_with_no_nvcc_the_extra_is_named(monkeypatch):
+def test_with_no_nvcc_that_is_said(monkeypatch):
     monkeypatch.setenv("CUDACXX", os.devnull)
-    with pytest.raises(RuntimeError, match=r"pip install .warpladder\[cuda\]"):
+    with pytest.raises(RuntimeError, match="nvcc was not found"):
         gpu_library.build(COPY, 90)
-
-
-def test_the_extras_nvcc_is_taken_only_if_its_toolkit_is_whole(tmp_path, monkeypatch):
-    monkeypatch.delenv("CUDACXX", raising=False)
-    monkeypatch.setattr(sys, "path", [str(tmp_path)])
-    root = tmp_path / "nvidia" / "cu13"
-    for part in ("bin/nvcc", "lib/libcudart_static.a", "include/cccl"):
-        assert toolkit.nvcc() != root / "bin" / "nvcc"
-        (root / part).parent.mkdir(parents=True)
-        (root / part).touch()
-    assert toolkit.nvcc() == root / "bin" / "nvcc"

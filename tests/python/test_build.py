@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from warpladder._system import cmake, machine
+from warpladder._system import cmake, machine, prebuilt
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import ROOT
 
@@ -18,7 +18,9 @@ add_executable(tiny tiny.cpp)
 
 def move_to(root, monkeypatch):
     monkeypatch.setattr(cmake, "ROOT", root)
+    monkeypatch.setattr(prebuilt, "ROOT", root)
     monkeypatch.setattr(cmake, "BUILD", root / "build")
+    monkeypatch.setattr(cmake, "OWN_BUILD", root / "build")
 
 
 @pytest.fixture
@@ -43,6 +45,15 @@ def test_a_moved_checkout_builds_afresh(root, monkeypatch):
     moved = root.rename(root.with_name("elsewhere"))
     move_to(moved, monkeypatch)
     assert (cmake.build("simulator", []) / "tiny").exists()
+
+
+def test_a_read_only_checkout_uses_its_build_until_a_source_changes(root, monkeypatch, tmp_path):
+    own = cmake.build("simulator", ["tiny"])
+    monkeypatch.setattr(cmake, "BUILD", tmp_path / "cache")
+    assert cmake.build("simulator", ["tiny"]) == own
+    assert not (tmp_path / "cache").exists()
+    (root / "CMakeLists.txt").write_text(PROJECT + "# changed")
+    assert cmake.build("simulator", ["tiny"]) == tmp_path / "cache" / "simulator"
 
 
 def test_a_compile_error_is_shown_with_its_line(root):

@@ -54,7 +54,9 @@ def test_a_saved_exercise_passes_and_keeps_its_hints(simulator, tmp_path, releas
 def test_a_saved_exercise_is_graded(simulator, tmp_path):
     shutil.copytree(DATA / "88b0501" / "exercises", tmp_path / "class" / "Ada")
     assert warpladder("grade", "09", tmp_path / "class", "--out", tmp_path).status == 0
-    assert [row["answer"] for row in rows_of(tmp_path / "grades.csv")] == ["passed"]
+    (row,) = rows_of(tmp_path / "grades.csv")
+    assert (row["answer"], row["cause"]) == ("copied", "copy")  # it is that release's own stage
+    assert row["message"].endswith("would be passed")
 
 
 def test_a_saved_exercise_is_explained(simulator):

@@ -12,12 +12,19 @@ from simulated import toolchain
 from warpladder._catalog.stages import all_stages, find_stage
 from warpladder._commands.exercises import building, harness
 from warpladder._commands.exercises.exercise import exercise_of
-from warpladder._system import cmake, machine
+from warpladder._system import cmake, compilers, machine
 from warpladder._system.paths import ROOT
 
 STAGE = "03_sequential_addressing"
 
 LAUNCH = "must define `template <typename T> void launch(const ladder::SumJob<T>& job)`"
+
+
+@pytest.fixture(autouse=True)
+def nvcc_only_where_it_decides(request, monkeypatch):
+    """It would double the time of each check."""
+    if "nvcc" not in request.fixturenames:
+        monkeypatch.setenv("CUDACXX", os.devnull)
 
 
 @pytest.fixture
@@ -121,15 +128,16 @@ WITH_CUB = answer_to(
 
 @pytest.mark.parametrize(("answer", "words"), [(WITH_PTX, "inline PTX"), (WITH_CUB, "<cub/")])
 @pytest.mark.slow
-def test_valid_cuda_that_the_simulator_lacks_has_its_own_answer(tmp_path, no_gpu, answer, words):
+def test_valid_cuda_that_the_simulator_lacks_has_its_own_answer(
+    tmp_path, no_gpu, nvcc, answer, words
+):
     status, document, _ = graded(tmp_path, 3, answer.text)
-    assert (status, document["answer"]) == (2, "not_simulated")
+    assert (status, document["answer"], document["nvcc_compiles"]) == (2, "not_simulated", True)
     assert words in document["compiler_output"]
 
 
-@pytest.mark.skipif(machine.nvcc() is None, reason="nvcc was not found")
 @pytest.mark.slow
-def test_a_misspelt_intrinsic_is_not_taken_for_valid_cuda(tmp_path, no_gpu):
+def test_a_misspelt_intrinsic_is_not_taken_for_valid_cuda(tmp_path, no_gpu, nvcc):
     status, document, _ = graded(tmp_path, 3, answer_to("03", "__syncthreads", "__syncthread").text)
     assert (status, document["answer"]) == (1, "does_not_compile")
     assert "__syncthread" in document["compiler_output"]
@@ -184,7 +192,7 @@ def test_a_line_directive_may_name_a_line_past_the_end(tmp_path, no_gpu):
 
 
 def test_a_compiler_that_waits_for_ever_is_stopped(tmp_path, no_gpu, monkeypatch):
-    monkeypatch.setattr(building, "COMPILE_LIMIT_S", 1)
+    monkeypatch.setattr(compilers, "LIMIT_S", 1)
     os.mkfifo(tmp_path / "pipe.h")
     (tmp_path / "kernel.cuh").write_text('#include "pipe.h"\n')
     outcome = warpladder("check", 3, "--file", tmp_path / "kernel.cuh")
@@ -267,12 +275,13 @@ def mock_gpu(monkeypatch):
     monkeypatch.setattr(machine, "driver", lambda: machine.Driver((machine.Gpu("Mock", 90),)))
     monkeypatch.setattr(machine, "why_no_gpu", lambda: None)
     monkeypatch.setattr(building, "for_gpu", lambda _: gpu)
+    monkeypatch.setattr(cmake, "has_been_used", lambda _: True)
     return gpu
 
 
 @pytest.fixture
 def no_simulator(monkeypatch):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise cmake.MissingPackageError("the simulator build needs clang")
 
     monkeypatch.setattr(cmake, "configure", refuse)
@@ -303,7 +312,7 @@ def test_a_gpu_with_no_clusters_leaves_their_exercise_to_the_simulator(mock_gpu,
     monkeypatch.setattr(machine, "driver", lambda: machine.Driver((machine.Gpu("T4", 75),)))
     status, document = check_stage(53, "53")
     assert (status, document["checked_on"], mock_gpu.built) == (0, ["simulator"], [])
-    assert "needs sm_90" in document["notes"][0]
+    assert "needs sm_90" in document["notes"][-1]
 
 
 def test_what_the_simulator_lacks_is_judged_on_the_gpu(mock_gpu, tmp_path):
@@ -335,9 +344,8 @@ def test_with_neither_gpu_nor_simulator_the_missing_package_is_named(no_simulato
     assert_refused(warpladder("check", 3, "--file", answer_to("03").path), "needs clang")
 
 
-@pytest.mark.skipif(machine.nvcc() is None, reason="nvcc was not found")
 @pytest.mark.slow
-def test_an_answer_builds_for_a_gpu_and_is_timed_if_there_is_one(tmp_path):
+def test_an_answer_builds_for_a_gpu_and_is_timed_if_there_is_one(tmp_path, nvcc):
     source = building.Source.read(answer_to("10").path)
     why = machine.why_no_gpu()
     for_gpu = building.for_gpu("sum", "compile-only" if why else "gpu")

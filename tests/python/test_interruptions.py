@@ -1,5 +1,6 @@
 """A command that is killed, or meets a full disk, leaves nothing half done."""
 
+import json
 import os
 import resource
 import shutil
@@ -11,6 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from simulated import toolchain
+from warpladder._catalog.stages import find_stage
+from warpladder._commands.exercises import building
 from warpladder._system.output import write_whole
 from warpladder._system.paths import PACKAGE, ROOT
 
@@ -53,6 +57,35 @@ def test_earlier_output_stays_whole(tmp_path, name):
     before = files_in(tmp_path)
     assert_one_message(command(name, RESULTS, "--out", tmp_path, most_bytes=2000))
     assert files_in(tmp_path) == before
+
+
+# A limit on each file's size stands in for it. The first stops Python, the second only a compiler.
+@pytest.mark.parametrize("most_bytes", [300, 1_200_000])
+@pytest.mark.slow
+def test_a_full_disk_is_not_the_kernels_fault(tmp_path, most_bytes):
+    toolchain()
+    building.for_simulator("sum")
+    stage = find_stage("03")
+    folder = tmp_path / "work" / stage.name
+    folder.mkdir(parents=True)
+    shutil.copy(stage.kernel, folder)
+    (folder / "progress.json").write_text(json.dumps({"answer": "passed"}))
+    (program := tmp_path / "program.cu").write_text("int main() {}")
+    before = files_in(tmp_path)
+    for arguments in (
+        ["check", "03", "--folder", folder.parent],
+        ["explain", folder / "kernel.cuh"],
+        ["explain", program],
+    ):
+        outcome = command(*arguments, most_bytes=most_bytes)
+        assert_one_message(outcome)
+        assert "is full" in outcome.stderr
+    assert files_in(tmp_path) == before
+
+    outcome = command("grade", "03", folder.parent, "--out", tmp_path, most_bytes=most_bytes)
+    assert (outcome.returncode, "is full" in outcome.stderr) == (2, True)
+    if most_bytes > 1000:  # or else there is no room for a sheet either
+        assert "not_checked,disk_full" in (tmp_path / "grades.csv").read_text()
 
 
 @pytest.mark.parametrize("arguments", [["progress"], ["--help"]])

@@ -14,6 +14,8 @@ PYTHON = r"""case "$*" in
   *missing_packages.py\ apply) echo tifffile ;;
   *missing_packages.py*) printf '%s' "$LACKING" ;;
   *why_no_gpu*) exit "$NO_GPU" ;;
+  *nvcc\(\)*) exit "$NO_NVCC" ;;
+  *install_nvcc.py) echo install_nvcc >>"$MACHINE/calls"; exit 2 ;;
   "-m venv"*) mkdir -p "$4/bin" && cp "$0" "$4/bin/python" ;;
   -c*) ;;
   *) echo "${0#"$MACHINE/"} $*" >>"$MACHINE/calls" ;;
@@ -34,8 +36,9 @@ def machine(tmp_path):
     return tmp_path
 
 
-def run_all(machine, *arguments, gpu=False, lacking=""):
+def run_all(machine, *arguments, gpu=False, lacking="", nvcc=True, **variables):
     facts = {"MACHINE": str(machine), "NO_GPU": str(int(not gpu)), "LACKING": lacking}
+    facts |= {"NO_NVCC": str(int(not nvcc)), **variables}
     result = subprocess.run(
         [machine / "run_all.sh", *arguments],
         env={"PATH": str(machine / "bin"), **facts},
@@ -66,6 +69,28 @@ def test_apply_installs_its_readers_first(machine):
     (install, run), _ = run_all(machine, "apply", "sum", "a.png")
     assert install.endswith(" tifffile")
     assert run == ".venv/bin/python -m warpladder apply sum a.png"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "facts", "installs"),
+    [
+        (["check", "03"], {"nvcc": False}, True),
+        (["grade", "03", "class"], {"nvcc": False}, True),
+        (["explain", "--json", "My Kernel.CU"], {"nvcc": False}, True),
+        (["explain", "03"], {"nvcc": False}, False),
+        (["start", "03"], {"nvcc": False}, False),
+        (["check", "--help"], {"nvcc": False}, False),
+        (["check", "03"], {"nvcc": False, "CUDACXX": "mine"}, False),
+        (["check", "03"], {}, False),
+    ],
+)
+def test_nvcc_is_installed_where_it_is_needed_and_a_failure_stops_nothing(
+    machine, arguments, facts, installs
+):
+    calls, _ = run_all(machine, *arguments, **facts)
+    assert calls == ["install_nvcc"] * installs + [
+        f"bin/python3 -m warpladder {' '.join(arguments)}"
+    ]
 
 
 def test_a_gpu_run_needs_nothing_of_the_simulator(machine):

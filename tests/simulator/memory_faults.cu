@@ -78,8 +78,8 @@ __global__ void fetch(cudaTextureObject_t texture, int* output) {
   output[threadIdx.x] = tex1Dfetch<int>(texture, static_cast<int>(threadIdx.x));
 }
 CASE(past_texture) {
-  const cudaResourceDesc resource{cudaResourceTypeLinear,
-                                  {{zeros(64), cudaCreateChannelDesc<int>(), 31 * sizeof(int)}}};
+  cudaResourceDesc resource{cudaResourceTypeLinear, {}};
+  resource.res.linear = {zeros(64), cudaCreateChannelDesc<int>(), 31 * sizeof(int)};
   const cudaTextureDesc description{};
   cudaTextureObject_t texture = 0;
   cudaCreateTextureObject(&texture, &resource, &description, nullptr);

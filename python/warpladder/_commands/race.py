@@ -56,7 +56,7 @@ def own_kernel(stage_name: str, file: Path | None) -> OwnKernel:
             f"Begin with %start {stage.number}"
         )
     source = Source.read(path)
-    return OwnKernel(title, stage.problem, source.text, (source.path.parent,))
+    return OwnKernel(title, stage.problem, source.movable_text, (source.path.parent,))
 
 
 def _on_host(array: Any) -> Any:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from warpladder._sim import objects, prelude, subset
 from warpladder._sim.hooks.instrument import instrument
-from warpladder._sim.tokens import tokenize, with_plain_paths
+from warpladder._sim.tokens import tokenize, users_files, with_plain_paths
 from warpladder._sim.translate import translate
 from warpladder._system.errors import UnusableError
 from warpladder._system.machine import compiler_environment
@@ -137,6 +137,13 @@ def compile_object(
             return compile_for(_OLDEST_ARCHITECTURE)
         except UnusableError:
             raise error from None
+
+
+def files_read(clang: Clang, source: Path, flags: Sequence[str]) -> list[Path]:
+    """All that the source includes, however deeply, but for the system's headers."""
+    headers = ["-isystem", str(subset.SIMULATOR_HEADERS), f"-D__CUDA_ARCH__={ARCHITECTURE}"]
+    text = clang.run([*_LANGUAGE, *_PREPROCESS, *headers, *flags, str(source)]).stdout
+    return [path for path in users_files(text) if path.is_absolute() and path.is_file()]
 
 
 def compile_for_host(clang: Clang, source: Path, output: Path, flags: Sequence[str]) -> None:

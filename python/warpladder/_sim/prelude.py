@@ -17,17 +17,20 @@ def precompile(
 
     What is kept in `folder` is named after its text, so it is never out of date.
     """
-    marker, _, text = text.partition("\n")
-    start, _, rest = text.partition(f"{marker} 2\n")
+    marker, _, after = text.partition("\n")
+    start, _, rest = after.partition(f"{marker} 2\n")
     name = hashlib.sha256(start.encode(errors="surrogateescape")).hexdigest()[:16]
     header, compiled = folder / f"{name}.h", folder / f"{name}.pch"
     if not compiled.is_file():
-        folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f"{uuid.uuid4()}.tmp"
-        draft.write_text(start, "utf-8", errors="surrogateescape")
-        draft.replace(header)
-        as_header = ["-x", "c++-header", "-fpch-instantiate-templates"]
-        run_clang([*as_header, str(header), "-o", str(draft)])
-        draft.replace(compiled)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            draft.write_text(start, "utf-8", errors="surrogateescape")
+            draft.replace(header)
+            as_header = ["-x", "c++-header", "-fpch-instantiate-templates"]
+            run_clang([*as_header, str(header), "-o", str(draft)])
+            draft.replace(compiled)
+        except OSError:  # a folder that is full or read-only must only cost time
+            return [], text
     flags = ("-include-pch", str(compiled), "-fno-validate-pch")
     return [word for flag in flags for word in ("-Xclang", flag)], f"{marker}\n{rest}"

@@ -37,6 +37,12 @@ class Recipe:
             *(f"-D{define}" for define in self.defines),
         ]
 
+    def is_cuda(self, source: Path) -> bool:
+        """Or else nvcc would hand it to the host's compiler."""
+        if source.suffix.lower() in (".cu", ".cuh") or _DEVICE_CODE.search(source.read_bytes()):
+            return True
+        return len(self.sources) == 1 and source.suffix != ".c"
+
     def link_flags(self) -> list[str]:
         return [f"-l{name}" for name in self.libraries if not _TOOLKIT_LIBRARY.match(name)]
 
@@ -54,16 +60,13 @@ class Toolchain:
     linker: str
     link_arguments: Sequence[str]
 
-    def _compile(self, source: Path, flags: Sequence[str], output: Path, *, alone: bool) -> int:
-        is_cuda = source.suffix.lower() in (".cu", ".cuh") or _DEVICE_CODE.search(
-            source.read_bytes()
-        )
+    def _compile(self, source: Path, flags: Sequence[str], output: Path, *, is_cuda: bool) -> int:
         stand_ins = output.with_suffix("") / subset.STAND_INS
         flags = [*flags, "-isystem", str(stand_ins)]
         absent: dict[str, str] = {}
         while True:
             try:
-                if is_cuda or (alone and source.suffix != ".c"):
+                if is_cuda:
                     return compile_object(self.clang, source, output, flags, Options(optimise=True))
                 compile_for_host(self.clang, source, output, flags)
                 return ARCHITECTURE
@@ -102,7 +105,7 @@ class Toolchain:
         objects = [program.with_name(f"part{number}.o") for number in range(len(sources))]
 
         def compile_one(source: Path, output: Path) -> int:
-            return self._compile(source, recipe.flags(), output, alone=len(sources) == 1)
+            return self._compile(source, recipe.flags(), output, is_cuda=recipe.is_cuda(source))
 
         with ThreadPoolExecutor(machine.cores()) as pool:
             architectures = list(pool.map(compile_one, sources, objects))

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from warpladder._sim.report import Finding, Launch, read_report
 from warpladder._system.processes import in_foreground, limit, resident_bytes
+from warpladder._system.temporary import require_room
 
 _PREFIX = "WARPLADDER_SIM_"
 _PROGRESS = "progress.json"
@@ -121,15 +122,17 @@ def run(
     settings: Settings,
     stdout: IO[Any] | None = None,
     stderr: IO[Any] | None = None,
+    cwd: Path | None = None,
 ) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "report.jsonl"
         report.touch()
         environment = settings.environment(report)
-        started = subprocess.Popen(command, env=environment, stdout=stdout, stderr=stderr)
+        started = subprocess.Popen(command, env=environment, stdout=stdout, stderr=stderr, cwd=cwd)
         with in_foreground(started) as process:
             stopped_because = _watch(process, report, settings)
             process.terminate()  # the simulator answers by reporting the line that it is on
             ends_within(process, _SECONDS_TO_WIND_UP)
+        require_room()  # or the report may have lost its findings
         read = read_report(report)
         return Run(read.events, process.returncode, stopped_because, read.host_was_misled)

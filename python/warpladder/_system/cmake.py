@@ -11,9 +11,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from warpladder._system import machine, processes
+from warpladder._system import machine, prebuilt, processes
 from warpladder._system.errors import UnusableError
-from warpladder._system.paths import BUILD, INSTALLED, ROOT, shown
+from warpladder._system.paths import BUILD, INSTALLED, OWN_BUILD, ROOT, shown
+from warpladder._system.temporary import require_room
 
 Backend = Literal["gpu", "simulator", "compile-only"]
 """The last is the GPU's code, unoptimised. Its own folder keeps it from ever being timed."""
@@ -55,9 +56,7 @@ def _options(backend: Backend) -> dict[str, str]:
         return options | {"Python3_EXECUTABLE": str(Path(sys.executable).resolve())}
     nvcc = machine.nvcc()
     if nvcc is None:
-        raise MissingPackageError(
-            "nvcc was not found. Install CUDA 12 or 13, or set CUDACXX to its nvcc"
-        )
+        raise MissingPackageError(machine.no_nvcc())
     capabilities = sorted({gpu.capability for gpu in machine.driver().gpus})
     return options | {
         "CMAKE_CUDA_COMPILER": str(nvcc),
@@ -85,12 +84,17 @@ def _is_stale(folder: Path, cache: dict[str, str], options: dict[str, str]) -> b
 
 def _cmake(arguments: Sequence[str | Path], log: Path) -> str | None:
     """Its output if it fails."""
+    environment = machine.compiler_environment()
+    if (nvcc := machine.nvcc()) and (flags := machine.library_flags(nvcc)):
+        # nvcc adds this to its own link line, from which CMake learns where the libraries are.
+        environment["LIBRARIES"] = " ".join(f'"{flag}"' for flag in flags)
     with log.open("wb") as output:
-        status = processes.call(["cmake", *arguments], output, machine.compiler_environment())
+        status = processes.call(["cmake", *arguments], output, environment)
     return log.read_text("utf-8", errors="replace") if status else None
 
 
 def _failure(what: str, output: str, log: Path) -> UnusableError:
+    require_room()
     lines = output.strip().splitlines()
     errors = (number for number, line in enumerate(lines) if re.search(r"\b[Ee]rror\b", line))
     first = next(errors, max(0, len(lines) - _SHOWN_LINES))
@@ -146,8 +150,15 @@ def configure(backend: Backend, *, tests: bool = False) -> Path:
     return folder
 
 
+def has_been_used(backend: Backend) -> bool:
+    return any((folder / backend / _STAMP).is_file() for folder in (BUILD, OWN_BUILD))
+
+
 def build(backend: Backend, targets: Sequence[str], *, tests: bool = False) -> Path:
     """Builds the targets, or all if none is named. Returns the folder; programs are in its bin/."""
+    digest = prebuilt.digest_of_sources("" if backend == "simulator" else str(_options(backend)))
+    if BUILD != OWN_BUILD and prebuilt.are_built(OWN_BUILD / backend, targets, digest):
+        return OWN_BUILD / backend
     folder = configure(backend, tests=tests)
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(machine.cores())
     log = folder / "build.log"
@@ -155,4 +166,5 @@ def build(backend: Backend, targets: Sequence[str], *, tests: bool = False) -> P
         arguments = ["--parallel", jobs, "--target", *(targets or ["all"])]
         if output := _cmake(["--build", folder, *arguments], log):
             raise _failure(f"the {backend} build", output, log)
+        prebuilt.note_built(folder, targets, digest)
     return folder

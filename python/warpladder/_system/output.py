@@ -54,13 +54,16 @@ def copy_whole(source: str | Path, path: str | Path) -> None:
         shutil.copyfile(source, draft)
 
 
-def move_to_backup(path: Path) -> Path | None:
-    """Renames an existing results.json to the first free of results.1.json, results.2.json..."""
-    if not path.exists():
-        return None
-    names = (path.with_suffix(f".{number}{path.suffix}") for number in itertools.count(1))
-    with writing_to(path.parent):
-        return path.rename(next(name for name in names if not name.exists()))
+def move_to_backup(*paths: Path) -> list[Path]:
+    """Renames those that exist, such as results.json to results.1.json, all by one free number."""
+
+    def numbered(path: Path, number: int) -> Path:
+        return path.with_suffix(f".{number}{path.suffix}")
+
+    free = (n for n in itertools.count(1) if not any(numbered(path, n).exists() for path in paths))
+    number = next(free)
+    with writing_to(paths[0].parent):
+        return [path.rename(numbered(path, number)) for path in paths if path.exists()]
 
 
 def _new_folder() -> Path:

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -21,16 +23,38 @@ PLOTS = ROOT / "plots"
 RECORDED = PLOTS / "recorded"
 
 
+def _can_write(folder: Path) -> bool:
+    """Or make it, if it is not there yet."""
+    nearest = next(one for one in (folder, *folder.parents) if os.access(one, os.F_OK))
+    return os.access(nearest, os.W_OK | os.X_OK)
+
+
 def _user_cache() -> Path:
-    """One folder per installed copy, because a CMake build is tied to where its sources are."""
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser().absolute()
-    return caches / "warpladder" / hashlib.sha256(bytes(PACKAGE)).hexdigest()[:12]
+    """One folder for each copy, because a CMake build is tied to where its sources are."""
+    name = hashlib.sha256(bytes(PACKAGE)).hexdigest()[:12]
+    caches = Path(os.path.expanduser(os.environ.get("XDG_CACHE_HOME") or "~/.cache"))  # noqa: PTH111
+    usual = caches.absolute() / "warpladder" / name
+    if _can_write(usual):
+        return usual
+    # A container often has nothing to write to but its temporary folder.
+    with suppress(OSError):
+        private = Path(tempfile.gettempdir(), f"warpladder-{os.getuid()}")
+        private.mkdir(0o700, exist_ok=True)
+        if private.lstat().st_uid == os.getuid():
+            return private / name
+    return usual
 
 
 # What a user makes, such as runs and exercises, goes under WORK.
 WORK = Path.cwd() if INSTALLED else ROOT
 RUNS = WORK / "plots" / "runs"
-BUILD = _user_cache() if INSTALLED else ROOT / "build"
+
+OWN_BUILD = ROOT / "build"
+"""A checkout's. Where it cannot be written, what has been built there is still used."""
+_BUILDS_IN_PLACE = not INSTALLED and all(
+    map(_can_write, (OWN_BUILD, OWN_BUILD / "simulator", OWN_BUILD / "gpu"))
+)
+BUILD = OWN_BUILD if _BUILDS_IN_PLACE else _user_cache()
 
 
 def shown(path: Path) -> str:
@@ -38,3 +62,11 @@ def shown(path: Path) -> str:
     absolute = path.resolve()
     here = Path.cwd()
     return str(absolute.relative_to(here) if absolute.is_relative_to(here) else absolute)
+
+
+def published(path: Path) -> str:
+    """A path for a page that others will read, which must not tell where its maker keeps things."""
+    absolute = path.resolve()
+    folders = (folder for folder in (ROOT, Path.cwd()) if absolute.is_relative_to(folder))
+    folder = next((one for one in folders if one.parent != one), absolute.parent)
+    return str(absolute.relative_to(folder))

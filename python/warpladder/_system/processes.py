@@ -40,6 +40,7 @@ def child(
     stderr: int | IO[Any] | None,
     environment: Mapping[str, str] | None = None,
     ending: signal.Signals = signal.SIGKILL,
+    folder: Path | None = None,
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Ends the process and its own children on the way out.
 
@@ -52,6 +53,7 @@ def child(
             stdout=stdout,
             stderr=stderr,
             env=environment,
+            cwd=folder,
             start_new_session=True,
         )
     except OSError as error:

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from warpladder._arrays.building import cache as kernel_cache
-from warpladder._arrays.building import toolkit
 from warpladder._arrays.building.host_arrays import HostArray
 from warpladder._arrays.plans import Kernel, Plan
 from warpladder._system import cuda, machine
@@ -56,14 +55,13 @@ def _target(nvcc: Path, capability: int) -> str:
 
 
 def build(kernel: Kernel, capability: int) -> Path:
-    if (nvcc := toolkit.nvcc()) is None:
-        raise RuntimeError(f"cannot build {kernel.title}: {toolkit.NO_NVCC}")
+    if (nvcc := machine.nvcc()) is None:
+        raise RuntimeError(f"cannot build {kernel.title}: {machine.no_nvcc()}")
 
     def link(source: Path) -> Path:
         library = source.with_suffix(".so")
         folders = [f"-I{folder}" for folder in kernel_cache.includes_of(kernel)]
-        # PyPI's nvcc 13.0 looks for its libraries in lib64, which is not there.
-        folders.append(f"-L{nvcc.parents[1] / 'lib'}")
+        folders += machine.library_flags(nvcc)
         _nvcc([nvcc, *_FLAGS, _target(nvcc, capability), *folders, source, "-o", library])
         return library
 

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from warpladder._arrays.building import gpu_library
 from warpladder._arrays.building.host_arrays import HostArray
-from warpladder._arrays.building.toolkit import why_no_gpu
 from warpladder._arrays.elements import ELEMENTS, bits_of
 from warpladder._arrays.forms import View
 from warpladder._arrays.places.place import Place, Views
 from warpladder._arrays.plans import Plan
 from warpladder._system import cuda
+from warpladder._system.machine import why_no_gpu
 
 MOST_IN_SIMULATOR = 2**23
 
@@ -24,7 +24,7 @@ chosen_gpu = ContextVar("chosen_gpu", default=0)
 
 @cache
 def why_simulated() -> str | None:
-    if (why := why_no_gpu()) == cuda.AFTER_FORK:
+    if (why := why_no_gpu(0)) == cuda.AFTER_FORK:
         raise RuntimeError(why)
     return why
 

@@ -3,26 +3,28 @@
 import json
 import os
 import re
-import resource
 import shlex
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from warpladder._sim import program
-from warpladder._system import cmake, machine
+from warpladder._sim import compiler, program
+from warpladder._system import cmake, machine, nvcc
+from warpladder._system.compilers import StoppedError, run_compiler
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import HARNESS, LIBRARY, PACKAGE, PROBLEMS, shown
-from warpladder._system.processes import child, limit, text_in
+from warpladder._system.temporary import temporary_folder
 
-COMPILE_LIMIT_S = 120
+COURSE_HEADERS = (HARNESS, PROBLEMS, LIBRARY)
 
-_COMPILER_MEMORY = 4 << 30
+_COPY = "checked_kernel.cuh"
 _LARGEST_SOURCE = 1 << 20
 _TARGET_FLAGS = ("--generate-code", "-arch", "-ccbin")
+_QUOTED_INCLUDE = re.compile(r'^([ \t]*#[ \t]*include[ \t]*)"([^"\n]+)"', re.MULTILINE)
 
 
 class CompileError(Exception):
@@ -49,6 +51,27 @@ class Source:
             raise UnusableError(f"{shown(path)} is not UTF-8 text; save it as UTF-8")
         return cls(path.resolve(), text)
 
+    def _is_own_header(self, name: str) -> bool:
+        """An untouched copy of one of the course's would only define everything twice."""
+        with suppress(OSError):
+            own, others = self.path.parent / name, [folder / name for folder in COURSE_HEADERS]
+            return own.is_file() and not any(
+                other.is_file() and other.read_bytes() == own.read_bytes() for other in others
+            )
+        return False
+
+    @property
+    def movable_text(self) -> str:
+        """For a copy in another folder, where the headers beside the original must still win."""
+
+        def anchored(include: re.Match[str]) -> str:
+            if not self._is_own_header(include[2]):
+                return include[0]
+            header = str(self.path.parent / include[2])
+            return include[1] + (f"<{header}>" if '"' in header else f'"{header}"')
+
+        return _QUOTED_INCLUDE.sub(anchored, self.text)
+
 
 @dataclass(frozen=True)
 class Program:
@@ -56,19 +79,36 @@ class Program:
     source: Source
 
 
-def _tool(command: Sequence[str | Path], source: Source, memory: int | None = None) -> None:
-    with tempfile.TemporaryFile() as log:
-        try:
-            with child(command, log, log) as process:
-                if memory:
-                    limit(process, resource.RLIMIT_AS, memory)
-                    limit(process, resource.RLIMIT_FSIZE, memory)
-                status = process.wait(COMPILE_LIMIT_S)
-        except subprocess.TimeoutExpired:
-            raise CompileError(f"the compiler was stopped after {COMPILE_LIMIT_S} s") from None
-        if status != 0:
-            text = re.sub(r"(?m)^.*entry\.cu does not compile:\n", "", text_in(log))
-            raise CompileError(text.replace(str(source.path), shown(source.path)))
+def _tool(command: Sequence[str | Path], source: Source, folder: Path) -> None:
+    try:
+        status, said = run_compiler(command, folder)
+    except StoppedError as error:
+        raise CompileError(str(error)) from None
+    if status != 0:
+        text = re.sub(r"(?m)^.*entry\.cu does not compile:\n", "", said)
+        in_copy = re.compile(rf"{re.escape(str(folder / _COPY))}:(\d+)")  # which is a line longer
+        text = in_copy.sub(lambda place: f"{source.path}:{int(place[1]) - 1}", text)
+        raise CompileError(text.replace(str(source.path), shown(source.path)))
+
+
+def _copy_of(source: Source) -> str:
+    """So that an edit cannot slip in during a check."""
+    return nvcc.under_its_name(source.path, source.movable_text)
+
+
+def _entry(kernel: str, problem: str, cap: int | None = None) -> str:
+    fields = {
+        "kernel": kernel,
+        "problem": problem,
+        "name": "00_exercise",
+        "cap": str(cap or "ladder::kNoCap"),
+    }
+    template = (HARNESS / "cases" / "stage_entry.cu.in").read_text("utf-8")
+    return re.sub(r"@(\w+)@", lambda name: fields.get(name[1], ""), template)
+
+
+def _include_flags(source: Source) -> list[str]:
+    return [f"-I{folder}" for folder in (*COURSE_HEADERS, source.path.parent)]
 
 
 def _refuse_main(compiled: Path, source: Source) -> None:
@@ -92,25 +132,13 @@ class Builder:
         """Raises CompileError. `folder` is made here."""
         folder.mkdir()
         folder = folder.resolve()
-        # A copy, so that an edit cannot slip in. The compilers still name the learner's own file.
-        name = json.dumps(str(source.path), ensure_ascii=False)
-        (folder / "kernel.cuh").write_text(
-            f"#line 1 {name}\n{source.text}", "utf-8", "surrogateescape"
-        )
-        fields = {
-            "kernel": "kernel.cuh",
-            "problem": problem,
-            "name": "00_exercise",
-            "cap": str(cap or "ladder::kNoCap"),
-        }
-        template = (HARNESS / "cases" / "stage_entry.cu.in").read_text("utf-8")
+        (folder / _COPY).write_text(_copy_of(source), "utf-8", "surrogateescape")
         entry, compiled = folder / "entry.cu", folder / "entry.o"
-        entry.write_text(re.sub(r"@(\w+)@", lambda name: fields.get(name[1], ""), template))
+        entry.write_text(_entry(_COPY, problem, cap))
 
         places: dict[str | Path, Path] = {"{source}": entry, "{object}": compiled}
-        includes = [f"-I{path}" for path in (HARNESS, PROBLEMS, LIBRARY, source.path.parent)]
-        command = [*(places.get(word, word) for word in self.compile_command), *includes]
-        _tool(command, source, _COMPILER_MEMORY)
+        command = [places.get(word, word) for word in self.compile_command]
+        _tool([*command, *_include_flags(source)], source, folder)
         _refuse_main(compiled, source)
         return compiled
 
@@ -118,7 +146,7 @@ class Builder:
         """The same, and links it. `folder` must outlive the program."""
         compiled = self.compile(source, problem, folder, cap)
         built = Program(compiled.with_name("program"), source)
-        _tool([*self.linker, compiled, *self.libraries, "-o", built.path], source)
+        _tool([*self.linker, compiled, *self.libraries, "-o", built.path], source, compiled.parent)
         return built
 
 
@@ -132,20 +160,29 @@ def for_simulator(problem: str, *, work_and_depth: bool = True) -> Builder:
     harness, tools = _harness("simulator", problem), program.toolchain()
     # In a process of its own, which can be stopped together with the compilers that it starts.
     path = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
-    compiler = ["env", f"PYTHONPATH={path}", sys.executable, "-m", "warpladder._sim.compiler"]
-    compiler += ["--prelude", "--temporary", *([] if work_and_depth else ["--no-work-and-depth"])]
+    python = ["env", f"PYTHONPATH={path}", f"TMPDIR={tempfile.gettempdir()}", sys.executable]
+    command = [*python, "-m", compiler.__name__, "--prelude", "--temporary"]
+    command += [] if work_and_depth else ["--no-work-and-depth"]
     return Builder(
-        [*compiler, tools.clang.program, str(tools.clang.version), "{source}", "{object}"],
+        [*command, tools.clang.program, str(tools.clang.version), "{source}", "{object}"],
         [tools.linker],
         [harness, *tools.link_arguments, "-lrt"],
     )
 
 
-def nvcc_alone() -> Builder | None:
-    """Only to compile with, where there is no GPU: it says whether a file is valid CUDA."""
-    nvcc = machine.nvcc()
-    flags = ["-std=c++17", "-arch=compute_90", "-ptx", "{source}", "-o", "{object}"]
-    return Builder([nvcc, *flags], [], []) if nvcc else None
+def for_nvcc(source: Source, problem: str) -> nvcc.Unit:
+    """The kernel joined to its problem, so that it is compiled for each of the problem's types."""
+    headers = {_COPY: _copy_of(source)}
+    return nvcc.Unit(_entry(_COPY, problem), _include_flags(source), headers=headers)
+
+
+def files_of(source: Source, clang: compiler.Clang) -> list[Path]:
+    """The source's own path, and those of all that it includes but for the system's headers."""
+    with temporary_folder() as folder:
+        (folder / _COPY).write_text(_copy_of(source), "utf-8", "surrogateescape")
+        files = compiler.files_read(clang, folder / _COPY, _include_flags(source))
+    others = (path.resolve() for path in files if path.parent != folder)
+    return list(dict.fromkeys([source.path, *others]))
 
 
 def for_gpu(problem: str, backend: cmake.Backend = "gpu") -> Builder:
@@ -153,11 +190,12 @@ def for_gpu(problem: str, backend: cmake.Backend = "gpu") -> Builder:
     harness = _harness(backend, problem)
     commands = json.loads((harness.parents[1] / "compile_commands.json").read_bytes())
     marks = next(one["command"] for one in commands if one["file"].endswith("marks.cu"))
-    nvcc = [str(machine.nvcc()), *(w for w in shlex.split(marks) if w.startswith(_TARGET_FLAGS))]
+    found = machine.nvcc() or Path("nvcc")
+    command = [str(found), *(w for w in shlex.split(marks) if w.startswith(_TARGET_FLAGS))]
     # The problems' suites register themselves, so nothing else would pull them out of the archive.
     whole = ["-Xlinker", f"--whole-archive,-lcheck_{problem},--no-whole-archive"]
     return Builder(
-        [*nvcc, "-std=c++17", "-O3", "-DNDEBUG", "-c", "{source}", "-o", "{object}"],
-        nvcc,
+        [*command, "-std=c++17", "-O3", "-DNDEBUG", "-c", "{source}", "-o", "{object}"],
+        [*command, *machine.library_flags(found)],
         [f"-L{harness.parent}", *whole, "-ldl", "-lpthread"],
     )

@@ -83,6 +83,8 @@ class Report:
     readings: Sequence[goals.Reading] = ()
     bandwidth: Bandwidth | None = None
     notes: tuple[str, ...] = ()
+    nvcc_compiles: bool | None = None
+    """None if nvcc was not heard."""
 
     @property
     def answer(self) -> Answer:
@@ -198,20 +200,6 @@ def in_simulator(exercise: Exercise, source: Source, builder: Builder, folder: P
         reordered = pool.submit(_fault_in_other_orders, harness, probes)
         counted = against_goal(exercise, harness)
     return replace(report, fault=reordered.result()) if reordered.result() else counted
-
-
-def by_nvcc(report: Report, nvcc: Builder | None, folder: Path) -> Report:
-    """For a file that the simulator lacks something of, with no GPU: it may just hold a slip."""
-    if nvcc is None:
-        note = "There is no nvcc here to tell whether it is valid CUDA, so check the spelling too."
-        return replace(report, notes=(note,))
-    try:
-        nvcc.compile(report.source, report.exercise.stage.problem, folder / "nvcc")
-    except CompileError as error:
-        return refused(report, error) if report.answer is Answer.NOT_SIMULATED else report
-    note = "It is valid CUDA. Check it on a machine with a GPU, or keep to the simulator's subset."
-    fault = report.fault and replace(report.fault, valid_cuda=True)
-    return replace(report, fault=fault, notes=(note,))
 
 
 def on_gpu(report: Report, builder: Builder, folder: Path, device: int, gpu: str) -> Report:

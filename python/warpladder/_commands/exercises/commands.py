@@ -3,7 +3,6 @@
 import json
 import shlex
 import sys
-import tempfile
 import textwrap
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from rich.table import Column
 from rich.text import Text
 
 from warpladder._catalog.stages import Stage, all_exercises, all_hunts, all_stages
-from warpladder._commands.exercises import building, checking, view
+from warpladder._commands.exercises import building, by_nvcc, checking, view
 from warpladder._commands.exercises.building import Source
 from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.document import document
@@ -21,7 +20,8 @@ from warpladder._commands.exercises.folder import DEFAULT, Work, fingerprint
 from warpladder._system import cmake, machine
 from warpladder._system.console import plain_console
 from warpladder._system.errors import UnusableError
-from warpladder._system.paths import BUILD, INSTALLED, shown
+from warpladder._system.paths import INSTALLED, shown
+from warpladder._system.temporary import temporary_folder
 from warpladder._views.wording import plain_table
 
 _STATUS = {Answer.PASSED: 0, Answer.GOAL_UNCHECKED: 2, Answer.NOT_SIMULATED: 2}
@@ -56,7 +56,8 @@ def start(stage: Stage, folder: Path | None) -> int:
 
 
 def _announce_first_build(backend: cmake.Backend) -> None:
-    if not (BUILD / backend / "lib").is_dir():
+    if not cmake.has_been_used(backend):
+        cmake.configure(backend)  # which may find that it cannot be built
         print(f"Building the checker for the {backend}, this once.", file=sys.stderr)
 
 
@@ -80,28 +81,30 @@ def examine(exercise: Exercise, source: Source, device: int) -> Report:
     return replace(report, notes=(*report.notes, note))
 
 
-def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu | None) -> Report:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+def _without_gpu(exercise: Exercise, source: Source, folder: Path, *, has_gpu: bool) -> Report:
+    with by_nvcc.beside(exercise, source) as with_nvcc:
         try:
-            cmake.configure("simulator")
             _announce_first_build("simulator")
             builder = building.for_simulator(
                 exercise.stage.problem, work_and_depth=exercise.follows_values
             )
-            report = checking.in_simulator(exercise, source, builder, folder)
         except cmake.MissingPackageError as error:
-            if gpu is None:
+            if not has_gpu:
                 raise
-            report = _gpu_alone(exercise, source, str(error))
-        else:
-            if report.fault and report.fault.may_be_valid_cuda:
-                if gpu is None:
-                    return checking.by_nvcc(report, building.nvcc_alone(), folder)
-                why = "keep to the simulator's subset of CUDA (see docs/reference/simulator.md)"
-                report = _gpu_alone(exercise, source, why)
-            elif gpu is None or report.answer is not Answer.PASSED:
-                return report
+            return with_nvcc(_gpu_alone(exercise, source, str(error)))
+        return with_nvcc(checking.in_simulator(exercise, source, builder, folder))
+
+
+def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu | None) -> Report:
+    with temporary_folder() as folder:
+        report = _without_gpu(exercise, source, folder, has_gpu=gpu is not None)
+        if gpu is None or report.nvcc_compiles is False:
+            return report
+        if report.fault and report.fault.may_be_valid_cuda:
+            why = "keep to the simulator's subset of CUDA (see docs/reference/simulator.md)"
+            report = replace(_gpu_alone(exercise, source, why), nvcc_compiles=report.nvcc_compiles)
+        elif report.checked_on and report.answer is not Answer.PASSED:
+            return report
         _announce_first_build("gpu")
         return checking.on_gpu(
             report, building.for_gpu(exercise.stage.problem), folder, device, gpu.name

@@ -56,6 +56,7 @@ def document(report: Report) -> Json:
         "file": shown(report.source.path),
         "answer": report.answer.name.lower(),
         "checked_on": list(report.checked_on),
+        "nvcc_compiles": report.nvcc_compiles,
         "compiler_output": fault.compiler_output or None,
         "findings": [finding_document(finding) for finding in fault.findings],
         "wrong": fault.diagnosis and _wrong(fault.diagnosis),

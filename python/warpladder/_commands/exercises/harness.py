@@ -16,6 +16,7 @@ from warpladder._sim.running import Settings
 from warpladder._sim.stages import STAGE_BEGINS
 from warpladder._system.errors import UnusableError
 from warpladder._system.processes import child, ending_text
+from warpladder._system.temporary import temporary_folder
 
 # The harness stops itself after its share of processor time. This is for code that sleeps.
 SIMULATOR_LIMIT_S = 40.0
@@ -82,7 +83,7 @@ def _verdicts(path: Path) -> list[Json]:
 
 def _ends(command: Sequence[str | Path], log: IO[bytes], seconds: float) -> int | None:
     """Its exit status, or None if it had to be stopped."""
-    with child(command, log, log) as process:
+    with temporary_folder() as own, child(command, log, log, folder=own) as process:
         return process.returncode if running.ends_within(process, seconds) else None
 
 
@@ -141,7 +142,8 @@ class Harness:
                     time_limit=settings.time_limit or SIMULATOR_LIMIT_S,
                     memory_limit=_MEMORY_LIMIT,
                 )
-                run = running.run(command, settings, log, log)
+                with temporary_folder() as own:  # for any file that the kernel's host code writes
+                    run = running.run(command, settings, log, log, own)
                 stopped_because = run.stopped_because
                 status = None if stopped_because else run.status
                 result = self._read(run.events, inputs)

@@ -16,9 +16,10 @@ from warpladder._commands.explain import documents, exercise_file, replay, subje
 from warpladder._commands.explain.progress import shown_progress
 from warpladder._sim.program import Recipe
 from warpladder._sim.running import Settings
+from warpladder._system import cmake
 from warpladder._system.errors import UnusableError
 from warpladder._system.output import write_whole
-from warpladder._system.paths import BUILD, shown
+from warpladder._system.paths import shown
 
 _DEFINE = re.compile(r"[A-Za-z_]\w*(?:\([\w, .]*\))?(?:=.*)?")
 
@@ -52,7 +53,7 @@ def _recipe(first: Path, request: Request) -> Recipe:
 
 def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explanation:
     found = subject.find(request.target)
-    if not (BUILD / "simulator").exists():
+    if not cmake.has_been_used("simulator"):
         print("Building the simulator, this once.", file=sys.stderr)
     following = [*request.more_sources, *request.arguments]
     if isinstance(found, Path):

@@ -71,6 +71,7 @@ def summary(explanation: Explanation) -> Json:
         "findings": [finding_document(finding) for finding in explanation.findings],
         "failure": explanation.failure,
         "notes": explanation.notes,
+        "nvcc_compiles": explanation.nvcc_compiles,
         "totals": _totals(launches),
         "largest_waste": largest_waste(launches, explanation.source) if launches else None,
         "builds_on": builds_on,

@@ -1,21 +1,20 @@
 """A learner's exercise file, which has no main(): the checker's harness calls its `launch`."""
 
 import re
-import tempfile
 from pathlib import Path
 from typing import TextIO
 
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.stages import Stage, all_exercises
-from warpladder._commands.exercises import building
-from warpladder._commands.exercises.building import CompileError, Source
+from warpladder._commands.exercises.building import Source
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.exercises.harness import Harness
-from warpladder._commands.exercises.refusals import in_plain_words
+from warpladder._commands.explain import by_nvcc
 from warpladder._commands.explain.subject import Explanation
 from warpladder._sim.running import Settings
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
+from warpladder._system.temporary import temporary_folder
 
 _JOB = re.compile(r'^\s*#\s*include\s*["<](\w+/job\.hpp)[">]', re.MULTILINE)
 _HEADING = re.compile(r"// Exercise (\w\d)\.")
@@ -48,13 +47,8 @@ def run_exercise(
     """By default on the input that `check` counts on."""
     exercise, source = exercise_of(stage), Source.read(path)
     given = given or exercise.counted
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            program = building.for_simulator(stage.problem).build(
-                source, stage.problem, Path(folder, "built")
-            )
-        except CompileError as error:
-            raise UnusableError(in_plain_words(str(error), exercise, source)) from None
+    with temporary_folder() as folder:
+        program, verdict = by_nvcc.build_exercise(exercise, source, folder)
         attempt = Harness(program).attempt([given], settings)
     print(attempt.output, end="\n" if attempt.output else "", file=output)
     wrong = attempt.mistake
@@ -65,4 +59,4 @@ def run_exercise(
         launches=attempt.launches,
         findings=attempt.findings,
         failure=failure,
-    )
+    ).with_verdict(verdict)

@@ -1,20 +1,21 @@
 """Runs what is to be explained: a stage beside the one it builds on, or a user's program."""
 
 import signal
-import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
 from warpladder._catalog.stages import Stage, find_stage
-from warpladder._commands.explain import caveats
-from warpladder._sim.program import Recipe, toolchain
+from warpladder._commands.explain import by_nvcc, caveats
+from warpladder._sim.program import Recipe
 from warpladder._sim.report import Finding, Launch, distinct
 from warpladder._sim.running import Run, Settings, run
 from warpladder._sim.stages import Outcome, run_suite
 from warpladder._system.errors import UnusableError
+from warpladder._system.nvcc import Verdict
 from warpladder._system.paths import STAGES, shown
+from warpladder._system.temporary import temporary_folder
 
 SOURCE_SUFFIXES = {".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c"}
 
@@ -37,10 +38,15 @@ class Explanation:
     base: Base | None = None
     notes: Sequence[str] = ()
     """What the reader must know about how much was run."""
+    nvcc_compiles: bool | None = None
+    """None if nvcc was not heard."""
 
     @property
     def failed(self) -> bool:
         return bool(self.findings or self.failure)
+
+    def with_verdict(self, verdict: Verdict) -> "Explanation":
+        return replace(self, notes=[*self.notes, *verdict.notes], nvcc_compiles=verdict.compiles)
 
 
 def source_file(name: str) -> Path:
@@ -104,8 +110,8 @@ def _ending(result: Run) -> str | None:
 def run_program(
     recipe: Recipe, arguments: Sequence[str], settings: Settings, output: TextIO
 ) -> Explanation:
-    with tempfile.TemporaryDirectory() as folder:
-        built = toolchain().build_all(recipe, Path(folder))
+    with temporary_folder() as folder:
+        built, verdict = by_nvcc.build_program(recipe, folder)
         result = run([built.program, *arguments], settings, output)
     failure = _ending(result)
     notes = [*map(caveats.older_gpu, built.for_older_gpu), *caveats.of_launches(result.launches)]
@@ -113,4 +119,7 @@ def run_program(
         notes.append(caveats.failed_on_incomplete_values(failure))
         failure = None
     title, findings = " ".join(map(shown, recipe.sources)), distinct(result.findings)
-    return Explanation(title, recipe.sources[0], result.launches, findings, failure, notes=notes)
+    explanation = Explanation(
+        title, recipe.sources[0], result.launches, findings, failure, notes=notes
+    )
+    return explanation.with_verdict(verdict)

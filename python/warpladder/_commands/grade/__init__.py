@@ -17,10 +17,12 @@ from warpladder._commands.exercises import building
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.explain.listing import printable
 from warpladder._commands.grade.hand_ins import HandIn, hand_ins_in
-from warpladder._commands.grade.marks import Mark, mark
-from warpladder._commands.grade.sheet import SHEET, write_feedback, write_sheet
+from warpladder._commands.grade.marks import NO_ROOM, Mark, mark
+from warpladder._commands.grade.sheet import FEEDBACK, SHEET, write_feedback, write_sheet
+from warpladder._sim.program import toolchain
 from warpladder._system import machine
 from warpladder._system.console import plain_console
+from warpladder._system.errors import UnusableError
 from warpladder._system.output import move_to_backup, output_folder
 from warpladder._system.paths import shown
 from warpladder._views.wording import plural
@@ -34,14 +36,29 @@ def _mark_all(
     """After Ctrl-C, those that were finished by then."""
     marks: dict[HandIn, Mark] = {}
     total = str(len(hand_ins))
+    shortages: list[HandIn] = []
+
+    def beside_others(hand_in: HandIn) -> Mark | None:
+        """None if the disk was full meanwhile, which may have been the doing of another."""
+        before = len(shortages)
+        result = marker(hand_in)
+        if result.cause == NO_ROOM:
+            shortages.append(hand_in)
+        return result if len(shortages) == before else None
+
+    def record(hand_in: HandIn, result: Mark) -> None:
+        marks[hand_in] = result
+        done = f"{len(marks):{len(total)}}/{total}"
+        console.print(f"{done}  {result.answer:16}  {printable(hand_in.name)}")
+
     pool = ThreadPoolExecutor(jobs)
     try:
-        waiting = {pool.submit(marker, one): one for one in hand_ins}
+        waiting = {pool.submit(beside_others, one): one for one in hand_ins}
         for future in as_completed(waiting):
-            one, result = waiting[future], future.result()
-            marks[one] = result
-            done = f"{len(marks):{len(total)}}/{total}"
-            console.print(f"{done}  {result.answer:16}  {printable(one.name)}")
+            if result := future.result():
+                record(waiting[future], result)
+        for one in [one for one in hand_ins if one not in marks]:
+            record(one, marker(one))
     except KeyboardInterrupt:
         console.print("Stopping.")
     finally:
@@ -61,17 +78,23 @@ def grade(stage: Stage, folder: Path, out: Path, jobs: int | None) -> int:
         builder = building.for_simulator(
             exercise.stage.problem, work_and_depth=exercise.follows_values
         )
-        marker = partial(mark, exercise, builder)
+        marker = partial(mark, exercise, builder, toolchain().clang)
         marks = _mark_all(hand_ins, marker, jobs or machine.cores(), progress)
         rows = {one: marks.get(one, Mark.interrupted()) for one in hand_ins}
-        if earlier := move_to_backup(out / SHEET):
-            console.print(f"The earlier grades there are now {shown(earlier)}.")
+        if earlier := move_to_backup(out / SHEET, out / FEEDBACK):
+            console.print(f"The earlier grades there are now {' and '.join(map(shown, earlier))}.")
         write_sheet(exercise, rows, out)
         write_feedback(marks, out)
 
     for answer, count in Counter(row.answer for row in rows.values()).most_common():
         console.print(f"{count:5}  {answer}")
+    for flag, count in Counter(flag for row in rows.values() for flag in row.flags).items():
+        console.print(f"{plural(count, 'row')} flagged {flag}; the column `message` says why.")
     console.print(
         f"The grades are in {shown(out / SHEET)}, with each learner's feedback beside it."
     )
-    return 0 if len(marks) == len(hand_ins) else _INTERRUPTED
+    if len(marks) < len(hand_ins):
+        return _INTERRUPTED
+    if unchecked := [row for row in rows.values() if row.cause == NO_ROOM]:
+        raise UnusableError(f"for {plural(len(unchecked), 'hand-in')}, {unchecked[0].message}")
+    return 0

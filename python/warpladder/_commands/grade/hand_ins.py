@@ -20,10 +20,27 @@ _SOURCE = re.compile(r".*\.(?:cuh?|h|hpp|cpp)(?:\.txt)?", re.IGNORECASE | re.DOT
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".rar")
 _LAUNCH = re.compile(r"\bvoid\s+launch\s*\(")
 _NAMED = 4
+# What a checkout holds that is no learner's work. It has kernels of its own in several of them.
+_COURSE_FOLDERS = (
+    "build",
+    "cmake",
+    "common",
+    "docs",
+    "hunts",
+    "plots",
+    "python",
+    "stages",
+    "tests",
+    "tools",
+)
 
 
 def _counts(name: str) -> bool:
     return not name.startswith(".") and name.lower() not in _LITTER
+
+
+def _is_checkout(folder: Path) -> bool:
+    return any(folder.glob("stages/*/stage.json"))
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
@@ -31,7 +48,10 @@ def _files_under(folder: Path) -> Iterator[Path]:
         raise UnusableError(f"cannot read {error.filename}: {error.strerror}")
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = filter(_counts, folders)
+        if "pyvenv.cfg" in files:  # a virtual environment, with thousands of headers
+            folders.clear()
+        left_out = _COURSE_FOLDERS if "stages" in folders and _is_checkout(Path(parent)) else ()
+        folders[:] = (name for name in folders if _counts(name) and name not in left_out)
         yield from (Path(parent, name) for name in files if _counts(name))
 
 
@@ -51,6 +71,26 @@ class HandIn:
     def name(self) -> str:
         return self.path.name
 
+    @property
+    def folder(self) -> Path:
+        """The one with all the hand-ins."""
+        return self.path.parent.resolve()
+
+    def holds(self, file: Path) -> bool:
+        """`file` is resolved. A hand-in may be a link, unless that leads to another hand-in."""
+        own = self.path.resolve()
+        return file.is_relative_to(
+            self.folder / self.name if own.is_relative_to(self.folder) else own
+        )
+
+    def as_course_file(self, file: Path) -> Path | None:
+        """Its path in the checkout, if the hand-in has one and the file came with it."""
+        for parent in filter(self.holds, file.parents):
+            inside = file.relative_to(parent)
+            if inside.parts[0] in _COURSE_FOLDERS and _is_checkout(parent):
+                return inside
+        return None
+
     def _exercise_around(self, file: Path) -> str | None:
         """A learner may hand in their whole `exercises` folder."""
         folders = (part.lower() for part in file.relative_to(self.path).parent.parts)
@@ -66,6 +106,11 @@ class HandIn:
             return sources
         if archive := next((file for file in files if file.suffix.lower() in _ARCHIVES), None):
             raise UnusableError(f"{archive.name} is an archive; unpack it first")
+        if any(file.name == "run_all.sh" for file in files):
+            raise UnusableError(
+                f"it is a checkout with no exercises/{self.stage.name}/kernel.cuh, and the kernels "
+                "in its stages/ are the course's"
+            )
         raise UnusableError("it is, or holds, no .cuh or .cu file")
 
     def kernel(self) -> Path:

@@ -2,22 +2,28 @@
 
 import io
 import re
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from warpladder._commands.exercises import building, checking, view
+from warpladder._commands.exercises import building, by_nvcc, checking, view
 from warpladder._commands.exercises.building import Builder, Source
-from warpladder._commands.exercises.checking import Report
+from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.goals import Target
 from warpladder._commands.grade.hand_ins import HandIn
+from warpladder._commands.grade.origins import Doubt, doubt_about
+from warpladder._sim.compiler import Clang
 from warpladder._system.console import plain_console
 from warpladder._system.errors import UnusableError
+from warpladder._system.paths import ROOT, shown
+from warpladder._system.temporary import NoRoomError, temporary_folder
 
 _ERROR = re.compile(r"^(?P<file>.*?)[:(](?P<line>\d+)\S* (?:fatal )?error:? (?P<words>.*)", re.M)
 _FEEDBACK_WIDTH = 100
+
+NO_ROOM = "disk_full"
+UNSEEN = "not_seen_by_nvcc"
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class Mark:
     file: str = ""
     counts: Mapping[Target, float | None] = field(default_factory=dict)
     feedback: str = ""
+    flags: tuple[str, ...] = ()
+    """What a teacher should know, although it does not decide the answer."""
 
     @classmethod
     def not_checked(cls, cause: str, message: str) -> "Mark":
@@ -79,22 +87,54 @@ def _feedback(report: Report) -> str:
 
 def _examine(exercise: Exercise, source: Source, builder: Builder) -> Report:
     """Never on a GPU, so that a grade does not depend on the machine."""
-    with tempfile.TemporaryDirectory() as name:
-        report = checking.in_simulator(exercise, source, builder, Path(name))
-        if report.fault and report.fault.may_be_valid_cuda:
-            return checking.by_nvcc(report, building.nvcc_alone(), Path(name))
-        return report
+    with temporary_folder() as folder, by_nvcc.beside(exercise, source) as with_nvcc:
+        return with_nvcc(checking.in_simulator(exercise, source, builder, folder))
 
 
-def mark(exercise: Exercise, builder: Builder, hand_in: HandIn) -> Mark:
+def _marked(report: Report) -> Mark:
+    result = replace(_summary(report), feedback=_feedback(report))
+    if report.nvcc_compiles is None and report.answer is not Answer.DOES_NOT_COMPILE:
+        return replace(result, flags=(UNSEEN,), message=result.message or " ".join(report.notes))
+    return result
+
+
+def _with_doubt(result: Mark, doubt: Doubt) -> Mark:
+    """A learner is told nothing of a doubt that may be unfair."""
+    if doubt.is_sure:
+        feedback = f"Not passed: {doubt.message}.\n"
+        message = f"{doubt.message}. Otherwise its answer would be {result.answer}"
+        return Mark("copied", doubt.cause, None, message, "", result.counts, feedback, ("copy",))
+    message = ". ".join(filter(None, [doubt.message, result.message]))
+    return replace(result, message=message, flags=(doubt.cause, *result.flags))
+
+
+def _without_own_folders(text: str, hand_in: HandIn) -> str:
+    """Feedback goes to a learner, to whom the teacher's folders mean nothing."""
+    for folder in (hand_in.folder, ROOT):
+        for name in (str(folder), shown(folder)):
+            text = re.sub(rf"(?<![\w/.-]){re.escape(name)}/", "", text) if name != "." else text
+    return text
+
+
+def mark(exercise: Exercise, builder: Builder, clang: Clang, hand_in: HandIn) -> Mark:
     try:
         file = hand_in.kernel()
         source = Source.read(file)
     except (UnusableError, OSError) as error:
-        return Mark.not_checked("no_kernel", str(error))
+        return Mark.not_checked("no_kernel", _without_own_folders(str(error), hand_in))
     try:
         report = _examine(exercise, source, builder)
-        result = replace(_summary(report), feedback=_feedback(report))
+        result = _marked(report)
+        # Being right is often worth some points, even short of the goal.
+        if report.fault is None:
+            doubt = doubt_about(exercise, hand_in, building.files_of(source, clang))
+            result = _with_doubt(result, doubt) if doubt else result
+    except NoRoomError as error:
+        result = replace(Mark.not_checked(NO_ROOM, "the disk was full"), message=str(error))
     except Exception as error:  # a kernel shares its process with the checker, and can garble it
         result = Mark.not_checked("check_failed", str(error) or type(error).__name__)
-    return replace(result, file=str(file.relative_to(hand_in.path.parent)))
+    return replace(
+        result,
+        file=str(file.relative_to(hand_in.path.parent)),
+        feedback=_without_own_folders(result.feedback, hand_in),
+    )

@@ -14,6 +14,7 @@ from warpladder._system.output import replacing, write_whole, writing_to
 from warpladder._views.spreadsheet import ENCODING, number_cell, text_cell
 
 SHEET = "grades.csv"
+FEEDBACK = "feedback"
 
 _HEADER = ("hand_in", "file", "answer", "cause", "line", "message")
 _LONGEST_MESSAGE = 500
@@ -30,7 +31,7 @@ def write_sheet(exercise: Exercise, marks: Mapping[HandIn, Mark], out: Path) -> 
         draft.open("w", encoding=ENCODING, errors="backslashreplace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow((*_HEADER, *map(_column, exercise.targets)))
+        writer.writerow((*_HEADER, *map(_column, exercise.targets), "flags"))
         for hand_in, mark in marks.items():
             message = " ".join(mark.message.split())[:_LONGEST_MESSAGE]
             writer.writerow(
@@ -39,6 +40,7 @@ def write_sheet(exercise: Exercise, marks: Mapping[HandIn, Mark], out: Path) -> 
                     number_cell(mark.line),
                     text_cell(message),
                     *(number_cell(mark.counts.get(target)) for target in exercise.targets),
+                    " ".join(mark.flags),
                 )
             )
 
@@ -51,7 +53,7 @@ def _feedback_name(hand_in: HandIn) -> str:
 
 
 def write_feedback(marks: Mapping[HandIn, Mark], out: Path) -> None:
-    folder = out / "feedback"
+    folder = out / FEEDBACK
     with writing_to(folder):
         folder.mkdir(exist_ok=True)
         for hand_in, mark in marks.items():

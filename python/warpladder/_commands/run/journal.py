@@ -46,7 +46,7 @@ class Journal:
 
     def add(self, row: Json, context: Json) -> None:
         if not self.rows and (earlier := move_to_backup(self.path)):
-            self._console.print(f"The earlier results there are now {shown(earlier)}.")
+            self._console.print(f"The earlier results there are now {shown(earlier[0])}.")
         # A restarted program counts from 0 again, and compare.py sorts by this number.
         self.rows.append(row | {"family_index": len(self.rows)})
         self._context = context | self._context

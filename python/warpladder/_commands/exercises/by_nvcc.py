@@ -1,0 +1,40 @@
+"""NVIDIA's compiler, beside the simulator: what it refuses does not compile."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from warpladder._commands.exercises import building, checking
+from warpladder._commands.exercises.building import CompileError, Source
+from warpladder._commands.exercises.checking import Answer, Report
+from warpladder._commands.exercises.exercise import Exercise
+from warpladder._system import nvcc
+
+_VALID = "It is valid CUDA. Check it on a machine with a GPU, or keep to the simulator's subset."
+_SPELLING = "The simulator cannot tell a part of CUDA that it lacks from a misspelt name."
+
+
+def _judged(report: Report, verdicts: Callable[[], list[nvcc.Verdict]]) -> Report:
+    fault = report.fault
+    if fault and report.answer is Answer.DOES_NOT_COMPILE and not fault.may_be_valid_cuda:
+        return report
+    (verdict,) = verdicts()
+    notes = (*report.notes, *verdict.notes)
+    if verdict.refusal:
+        if report.answer is not Answer.DOES_NOT_COMPILE:  # or else Clang's words are the clearer
+            bare = Report(report.exercise, report.source, report.checked_on)
+            report = checking.refused(bare, CompileError(verdict.refusal))
+        return replace(report, nvcc_compiles=False)
+    if fault and fault.may_be_valid_cuda:
+        notes = (*notes, _VALID if verdict.compiles else _SPELLING)
+        fault = replace(fault, valid_cuda=bool(verdict.compiles))
+    return replace(report, fault=fault, notes=notes, nvcc_compiles=verdict.compiles)
+
+
+@contextmanager
+def beside(exercise: Exercise, source: Source) -> Iterator[Callable[[Report], Report]]:
+    """Starts nvcc, and gives a function that adds its verdict to the simulator's report."""
+    unit = building.for_nvcc(source, exercise.stage.problem)
+    with nvcc.judging([unit], is_program=False) as verdicts:
+        yield partial(_judged, verdicts=verdicts)
