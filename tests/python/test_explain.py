@@ -3,6 +3,7 @@ import json
 import pytest
 
 from simulated import PROGRAMS, explain
+from warpladder._system.paths import ROOT
 
 STRIDED = """\
 #include <cstdio>
@@ -69,6 +70,13 @@ def test_a_stages_file_is_shown_beside_the_stage_that_it_builds_on():
     assert document["builds_on"]["stage"] == "09_vector_loads"
 
 
+def test_a_replay_does_not_tell_where_its_maker_keeps_the_course(tmp_path):
+    assert explain("03", "--html", "page.html", cwd=tmp_path).returncode == 0
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert '"stages/03_sequential_addressing/kernel.cuh"' in page
+    assert str(ROOT) not in page
+
+
 def test_a_program_runs_with_its_own_output_and_its_text_stays_text(strided):
     result = explain(strided.name, cwd=strided.parent)
     assert result.returncode == 0
@@ -121,7 +129,7 @@ def test_a_helper_header_is_found_through_cpath(tmp_path, monkeypatch):
     (tmp_path / "helpers" / "helper_own.h").write_text("inline __device__ int one() { return 1; }")
     kernel = '__global__ void say() { printf("%d", one()); }'
     (tmp_path / "main.cu").write_text(
-        f"#include <helper_own.h>\n{kernel}\nint main() {{ say<<<1, 2>>>(); }}"
+        f"#include <cstdio>\n#include <helper_own.h>\n{kernel}\nint main() {{ say<<<1, 2>>>(); }}"
     )
     monkeypatch.setenv("CPATH", str(tmp_path / "helpers"))
     result = explain(tmp_path / "main.cu", "--json")

@@ -89,9 +89,12 @@ def sphinx():
 
 
 @pytest.mark.slow
-def test_the_site_is_whole_and_needs_no_network(sphinx, tmp_path):
+def test_the_site_is_whole_and_needs_no_network(sphinx, tmp_path, monkeypatch):
     toolchain()
+    monkeypatch.chdir(tmp_path)
     assert site.site(tmp_path) == 0
+    files = filter(Path.is_file, tmp_path.rglob("*"))
+    assert [file for file in files if bytes(ROOT / "stages") in file.read_bytes()] == []
     pages = list(tmp_path.rglob("*.html"))
     assert [link for page in pages for link in broken(page, tmp_path)] == []
     assert [load for page in pages for load in document(page).loads if urlsplit(load).netloc] == []

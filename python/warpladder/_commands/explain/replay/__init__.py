@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from warpladder._commands.explain.listing import printable
 from warpladder._commands.explain.replay.content import content
 from warpladder._commands.explain.subject import Explanation
+from warpladder._system.paths import published
 
 _FRAME_STYLE = "width: 100%; height: 47em; border: 1px solid #dcdfe3; background: white"
 
@@ -24,7 +25,11 @@ def _environment() -> Environment:
 
 def page(explanation: Explanation) -> str:
     template = _environment().get_template("replay.html")
-    return template.render(title=printable(explanation.title), content=content(explanation))
+    source = explanation.source
+    title = explanation.title.replace(
+        f"{source.parent}/", published(source).removesuffix(source.name)
+    )
+    return template.render(title=printable(title), content=content(explanation))
 
 
 def frame(*, src: str = "", srcdoc: str = "") -> str:

@@ -10,7 +10,7 @@ from warpladder._commands.explain.listing import printable, source_lines
 from warpladder._commands.explain.subject import Explanation
 from warpladder._commands.explain.view import heading
 from warpladder._sim.report import Finding, Launch
-from warpladder._system.paths import shown
+from warpladder._system.paths import published
 
 Json = dict[str, Any]
 
@@ -53,7 +53,7 @@ class _Sources:
                 for at, text in enumerate(lines, start=1)
                 if len(lines) <= _SHOWN_WHOLE or at in near
             ]
-            yield {"name": printable(shown(path)), "lines": kept}
+            yield {"name": printable(published(path)), "lines": kept}
 
 
 def _block(launch: Launch, index: int, trace: Mapping[str, Any], sources: _Sources) -> Json:
