@@ -3,9 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <vector>
 
 #include "source/site.hpp"
+#include "values/lane_value.hpp"
 
 namespace warpladder_sim {
 
@@ -27,6 +29,7 @@ enum class Operation : std::uint8_t {
   kBranch,
   kCombine,  ///< these two are counted for each thread, and never logged
   kReload,
+  kArithmetic,  ///< a visit to a line that calculates. Only an estimate counts these two
   kLoop,
 };
 inline constexpr std::size_t kOperations = static_cast<std::size_t>(Operation::kLoop) + 1;
@@ -74,7 +77,8 @@ class Event {
 /// A thread's steps that have not been counted yet.
 struct Log {
   std::vector<Event> events;
-  bool closed = false;  ///< the thread has finished
+  std::list<LaneValue> values;  ///< in a traced block, one for each access and shuffle
+  bool closed = false;          ///< the thread has finished
 };
 
 /// One instruction of a warp: the same step, taken by the lanes in `active`.

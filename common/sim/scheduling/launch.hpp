@@ -12,6 +12,7 @@
 #include "flow/flow.hpp"
 #include "sampling/budget.hpp"
 #include "sampling/footprint.hpp"
+#include "values/messages.hpp"
 
 namespace warpladder_sim {
 
@@ -48,7 +49,9 @@ struct Launch {
   Findings findings = {};
   Ledger ledger = {request.shape.block, findings, volume(request.shape.cluster) > 1};
   LaunchFlow flow = {};
+  std::map<Step, AtomicsSoFar> atomics = {};
   Traces traces = {};
+  Messages messages = {};
   Footprint footprint = {};
   Coverage coverage = {};
   Effort observed = {};

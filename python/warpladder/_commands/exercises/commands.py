@@ -5,13 +5,14 @@ import shlex
 import sys
 import textwrap
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rich.table import Column
 from rich.text import Text
 
 from warpladder._catalog.stages import Stage, all_exercises, all_hunts, all_stages
-from warpladder._commands.exercises import building, by_nvcc, checking, view
+from warpladder._commands.exercises import building, by_nvcc, checking, stage_counts, view
 from warpladder._commands.exercises.building import Source
 from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.document import document
@@ -92,7 +93,8 @@ def _without_gpu(exercise: Exercise, source: Source, folder: Path, *, has_gpu: b
             if not has_gpu:
                 raise
             return with_nvcc(_gpu_alone(exercise, source, str(error)))
-        return with_nvcc(checking.in_simulator(exercise, source, builder, folder))
+        simulate = partial(checking.in_simulator, exercise, source, builder, folder)
+        return with_nvcc(stage_counts.beside(exercise, builder, simulate))
 
 
 def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu | None) -> Report:
@@ -132,6 +134,7 @@ def check(stage: Stage, folder: Path | None, file: Path | None, device: int, as_
     else:
         console = plain_console()
         view.show_report(report, console)
+        view.offer_replay(report, console)
         if file is None:
             console.print(_next_step(report, folder))
     if file is None:

@@ -1,11 +1,12 @@
 """Builds for the simulator while NVIDIA's compiler judges the same files."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from warpladder._commands.exercises import building
-from warpladder._commands.exercises.building import CompileError, Program, Source
+from warpladder._commands.exercises.building import Builder, CompileError, Program, Source
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.refusals import in_plain_words
 from warpladder._sim.program import Built, Recipe, toolchain
@@ -66,12 +67,11 @@ def build_program(recipe: Recipe, folder: Path) -> tuple[Built, Verdict]:
         raise UnusableError(str(error)) from None
 
 
-def build_exercise(exercise: Exercise, source: Source, folder: Path) -> tuple[Program, Verdict]:
+def build_exercise(
+    exercise: Exercise, source: Source, builder: Builder, folder: Path
+) -> tuple[Program, Verdict]:
     problem = exercise.stage.problem
-
-    def build() -> Program:
-        return building.for_simulator(problem).build(source, problem, folder / "built")
-
+    build = partial(builder.build, source, problem, folder / "built")
     try:
         return _beside_nvcc(build, [building.for_nvcc(source, problem)], is_program=False)
     except CompileError as error:

@@ -16,6 +16,7 @@ from warpladder._system.errors import UnusableError
 from warpladder._system.nvcc import Verdict
 from warpladder._system.paths import STAGES, shown
 from warpladder._system.temporary import temporary_folder
+from warpladder._views.values import Values
 
 SOURCE_SUFFIXES = {".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c"}
 
@@ -40,6 +41,12 @@ class Explanation:
     """What the reader must know about how much was run."""
     nvcc_compiles: bool | None = None
     """None if nvcc was not heard."""
+    values: Values | None = None
+    """Of a wrong result."""
+    own_stage: Base | None = None
+    """For an exercise file, the stage that it answers."""
+    failing_case: "Explanation | None" = None
+    """For an exercise file's replay: a run on the input that `check` finds it to fail on."""
 
     @property
     def failed(self) -> bool:

@@ -23,13 +23,14 @@ def _environment() -> Environment:
     return environment
 
 
-def page(explanation: Explanation) -> str:
+def page(explanation: Explanation, *, block_was_chosen: bool = False) -> str:
+    """Unless the user has chosen a block, it opens on the one with most to show."""
+    explanation = explanation.failing_case or explanation
     template = _environment().get_template("replay.html")
     source = explanation.source
-    title = explanation.title.replace(
-        f"{source.parent}/", published(source).removesuffix(source.name)
-    )
-    return template.render(title=printable(title), content=content(explanation))
+    folder = published(source).removesuffix(source.name)
+    title = printable(explanation.title.replace(f"{source.parent}/", folder))
+    return template.render(title=title, content=content(explanation, block_was_chosen))
 
 
 def frame(*, src: str = "", srcdoc: str = "") -> str:
