@@ -40,6 +40,12 @@ class Recipe:
             *(f"-D{define}" for define in self.defines),
         ]
 
+    def is_cuda(self, source: Path) -> bool:
+        """Or else nvcc would hand it to the host's compiler."""
+        if source.suffix.lower() in (".cu", ".cuh") or _DEVICE_CODE.search(source.read_bytes()):
+            return True
+        return len(self.sources) == 1 and source.suffix != ".c"
+
     def link_flags(self) -> list[str]:
         return [f"-l{name}" for name in self.libraries if not _TOOLKIT_LIBRARY.match(name)]
 
@@ -58,17 +64,14 @@ class Toolchain:
     link_arguments: Sequence[str]
 
     def _compile(
-        self, source: Path, flags: Sequence[str], output: Path, *, alone: bool, watch: bool
+        self, source: Path, flags: Sequence[str], output: Path, *, is_cuda: bool, watch: bool
     ) -> int:
-        is_cuda = source.suffix.lower() in (".cu", ".cuh") or _DEVICE_CODE.search(
-            source.read_bytes()
-        )
         stand_ins = output.with_suffix("") / subset.STAND_INS
         flags = [*flags, "-isystem", str(stand_ins)]
         absent: dict[str, str] = {}
         while True:
             try:
-                if is_cuda or (alone and source.suffix != ".c"):
+                if is_cuda:
                     options = Options(optimise=True, watch_host=watch)
                     return compile_object(self.clang, source, output, flags, options)
                 compile_for_host(self.clang, source, output, flags, watch=watch)
@@ -110,7 +113,7 @@ class Toolchain:
 
         def compile_one(source: Path, output: Path) -> int:
             return self._compile(
-                source, recipe.flags(), output, alone=len(sources) == 1, watch=watch
+                source, recipe.flags(), output, is_cuda=recipe.is_cuda(source), watch=watch
             )
 
         with ThreadPoolExecutor(machine.cores()) as pool:

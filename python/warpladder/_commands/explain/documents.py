@@ -74,6 +74,7 @@ def summary(explanation: Explanation) -> Json:
         "failure": explanation.failure,
         "cut_short": explanation.cut_short,
         "notes": explanation.notes,
+        "nvcc_compiles": explanation.nvcc_compiles,
         "totals": _totals(launches),
         "largest_waste": largest_waste(launches, explanation.source) if launches else None,
         "builds_on": explanation.base and _other_stage(explanation.base),

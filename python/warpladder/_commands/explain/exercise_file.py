@@ -1,7 +1,6 @@
 """A learner's exercise file, which has no main(): the checker's harness calls its `launch`."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,15 +11,17 @@ from typing import TextIO
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.stages import Stage, all_exercises
 from warpladder._commands.exercises import building, checking, stage_counts
-from warpladder._commands.exercises.building import Builder, CompileError, Source
+from warpladder._commands.exercises.building import Builder, Source
 from warpladder._commands.exercises.checking import Fault
 from warpladder._commands.exercises.exercise import Exercise, exercise_of
 from warpladder._commands.exercises.harness import ORDERS, Attempt, Harness
-from warpladder._commands.exercises.refusals import in_plain_words
+from warpladder._commands.explain import by_nvcc
 from warpladder._commands.explain.subject import Base, Explanation
 from warpladder._sim.running import Settings
 from warpladder._system.errors import UnusableError
+from warpladder._system.nvcc import Verdict
 from warpladder._system.paths import shown
+from warpladder._system.temporary import temporary_folder
 
 _JOB = re.compile(r'^\s*#\s*include\s*["<](\w+/job\.hpp)[">]', re.MULTILINE)
 _HEADING = re.compile(r"// Exercise (\w\d)\.")
@@ -50,13 +51,12 @@ def stage_of(path: Path) -> Stage | None:
 
 
 @contextmanager
-def _built(exercise: Exercise, source: Source, builder: Builder) -> Iterator[Harness]:
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            program = builder.build(source, exercise.stage.problem, Path(folder, "built"))
-        except CompileError as error:
-            raise UnusableError(in_plain_words(str(error), exercise, source)) from None
-        yield Harness(program)
+def _built(
+    exercise: Exercise, source: Source, builder: Builder
+) -> Iterator[tuple[Harness, Verdict]]:
+    with temporary_folder() as folder:
+        program, verdict = by_nvcc.build_exercise(exercise, source, builder, folder)
+        yield Harness(program), verdict
 
 
 def _explanation(exercise: Exercise, source: Source, given: Input, attempt: Attempt) -> Explanation:
@@ -109,7 +109,7 @@ def _failing_case(
 def replay_of(path: Path, stage: Stage, settings: Settings, fault: Fault | None) -> Explanation:
     """On the input of the fault, or with none, on the input that `check` counts on."""
     exercise, source = exercise_of(stage), Source.read(path)
-    with _built(exercise, source, building.for_simulator(stage.problem)) as harness:
+    with _built(exercise, source, building.for_simulator(stage.problem)) as (harness, _):
         if failing := _failing_case(exercise, harness, fault, settings):
             return failing
         attempt = _attempt(harness, exercise.counted, settings)
@@ -122,7 +122,7 @@ def run_exercise(path: Path, stage: Stage, settings: Settings, output: TextIO) -
     builder, failing = building.for_simulator(stage.problem), None
     with ThreadPoolExecutor(1) as pool:
         own = pool.submit(stage_counts.launches, exercise, builder, settings.order)
-        with _built(exercise, source, builder) as harness:
+        with _built(exercise, source, builder) as (harness, verdict):
             if settings.replay_block is not None:
                 fault = checking.find_fault(harness, stage.problem)
                 fault = fault or checking.against_goal(exercise, harness).fault
@@ -132,7 +132,7 @@ def run_exercise(path: Path, stage: Stage, settings: Settings, output: TextIO) -
     print(attempt.output, end="\n" if attempt.output else "", file=output)
     run = _explanation(exercise, source, exercise.counted, attempt)
     run = replace(run, own_stage=Base(stage, own.result()), failing_case=failing)
-    if failing is None:
-        return run
-    where = f"{failing.notes[0]} That is the one in the replay."
-    return replace(run, notes=(where,)) if run.failed else replace(run, failure=where)
+    if failing:
+        where = f"{failing.notes[0]} That is the one in the replay."
+        run = replace(run, notes=(where,)) if run.failed else replace(run, failure=where)
+    return run.with_verdict(verdict)

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from warpladder._commands.explain.listing import printable
 from warpladder._commands.explain.replay.content import content
 from warpladder._commands.explain.subject import Explanation
+from warpladder._system.paths import published
 
 _FRAME_STYLE = "width: 100%; height: 47em; border: 1px solid #dcdfe3; background: white"
 
@@ -26,9 +27,10 @@ def page(explanation: Explanation, *, block_was_chosen: bool = False) -> str:
     """Unless the user has chosen a block, it opens on the one with most to show."""
     explanation = explanation.failing_case or explanation
     template = _environment().get_template("replay.html")
-    return template.render(
-        title=printable(explanation.title), content=content(explanation, block_was_chosen)
-    )
+    source = explanation.source
+    folder = published(source).removesuffix(source.name)
+    title = printable(explanation.title.replace(f"{source.parent}/", folder))
+    return template.render(title=title, content=content(explanation, block_was_chosen))
 
 
 def frame(*, src: str = "", srcdoc: str = "") -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from warpladder._commands.explain.listing import printable, source_lines
-from warpladder._system.paths import shown
+from warpladder._system.paths import published
 
 Json = dict[str, Any]
 
@@ -48,4 +48,4 @@ class Sources:
                 for at, text in enumerate(lines, start=1)
                 if len(lines) <= _SHOWN_WHOLE or at in near
             ]
-            yield {"name": printable(shown(path)), "lines": kept}
+            yield {"name": printable(published(path)), "lines": kept}
