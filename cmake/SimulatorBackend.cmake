@@ -19,9 +19,10 @@ set(python_path "${PROJECT_SOURCE_DIR}/python")
 if(NOT IS_DIRECTORY "${python_path}")
   get_filename_component(python_path "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 endif()
-set(kernel_compiler_sources compiler objects prelude subset tokens translate
-  hooks/control hooks/flow hooks/instrument hooks/ir hooks/numbers hooks/uses)
+set(kernel_compiler_sources compiler objects prelude subset tokens translate)
 list(TRANSFORM kernel_compiler_sources REPLACE ".+" "${python_path}/warpladder/_sim/\\0.py")
+file(GLOB_RECURSE hook_sources "${python_path}/warpladder/_sim/hooks/*.py")
+list(APPEND kernel_compiler_sources ${hook_sources})
 
 # add_kernel_library(NAME SOURCES file.cu... [USES target...]): linking it links every object.
 # Only the stages are ever counted, so only they follow work and depth.

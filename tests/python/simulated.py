@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from warpladder._sim import program, running
+from warpladder._sim.report import Place
 from warpladder._system.cmake import MissingPackageError
 from warpladder._system.paths import ROOT
 
@@ -42,6 +43,16 @@ def built(source):
 
 def case_names(file):
     return re.findall(r"^CASE\((\w+)\)", (PROGRAMS / file).read_text(), re.MULTILINE)
+
+
+def marked(file, case):
+    """The kind in the comment that names the case, and the first line of code after it."""
+    lines = (PROGRAMS / file).read_text().split("\n")
+    for index, line in enumerate(lines):
+        if (mark := re.match(r" +// (\w+): (.*)", line)) and case in mark[2].split():
+            code = next(at for at in range(index, len(lines)) if not re.match(" *//", lines[at]))
+            return mark[1], Place(PROGRAMS / file, code + 1)
+    raise LookupError(f"no line is marked for {case}")
 
 
 def run_case(file, case, **settings):

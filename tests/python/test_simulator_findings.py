@@ -1,27 +1,15 @@
 import os
-import re
 import subprocess
 
 import pytest
 
-from simulated import PROGRAMS, built, case_names, run_case, toolchain
+from simulated import PROGRAMS, built, case_names, marked, run_case, toolchain
 from warpladder._catalog.stages import all_stages
 from warpladder._sim import stages
-from warpladder._sim.report import Place
 from warpladder._sim.running import Settings
 
 FILES = ["memory_faults.cu", "control_faults.cu", "order_faults.cu", "cluster_faults.cu"]
 ORDERS = ["forward", "reverse", "shuffled"]
-
-
-def marked(file, case):
-    """The kind in the comment that names the case, and the first line of code after it."""
-    lines = (PROGRAMS / file).read_text().split("\n")
-    for index, line in enumerate(lines):
-        if (mark := re.match(r" +// (\w+): (.*)", line)) and case in mark[2].split():
-            code = next(at for at in range(index, len(lines)) if not re.match(" *//", lines[at]))
-            return mark[1], Place(PROGRAMS / file, code + 1)
-    raise LookupError(f"no line is marked for {case}")
 
 
 @pytest.mark.parametrize(("file", "case"), [(f, case) for f in FILES for case in case_names(f)])

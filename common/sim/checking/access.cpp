@@ -3,11 +3,6 @@
 namespace warpladder_sim {
 namespace {
 
-std::string who_does(const Access& access, const ThreadName& who) {
-  return name_in_grid(who) + " " + verb(access.intent) + " " + std::to_string(access.bytes) +
-         (access.bytes == 1 ? " byte" : " bytes");
-}
-
 Finding about(const Fault& fault, const Access& access, const Region& region, const ThreadName& who,
               const std::string& why) {
   return {
@@ -20,6 +15,11 @@ Finding about(const Fault& fault, const Access& access, const Region& region, co
 }
 
 }  // namespace
+
+std::string who_does(const Access& access, const ThreadName& who) {
+  return name_in_grid(who) + " " + verb(access.intent) + " " + std::to_string(access.bytes) +
+         (access.bytes == 1 ? " byte" : " bytes");
+}
 
 Witness witness(const Access& access, const Region& region, const ThreadName& who) {
   return {who,
@@ -47,6 +47,15 @@ Finding stray_access(const Access& access, const ThreadName& who) {
   const Region* region = memory_map().nearest(unwrapped.address);
   if (region != nullptr && unwrapped.address < region->base) {
     return about(kBelowZero, unwrapped, *region, who, "out of bounds");
+  }
+  // Where no shadow has followed an overflow, as in a block outside the sample, its mark is an
+  // address 2^32 elements before the second half of an array that an int cannot count.
+  const std::uintptr_t aim = access.address + (std::uintptr_t{access.bytes} << 32);
+  region = memory_map().find(aim, access.bytes);
+  if (region != nullptr && (aim - region->base) / access.bytes > INT32_MAX) {
+    return about(kIndexOverflow, access, *region, who,
+                 "where a signed 32-bit index leads if it overflows on its way to byte " +
+                     std::to_string(aim - region->base));
   }
   return {&kBadPointer,
           location,

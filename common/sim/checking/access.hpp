@@ -36,6 +36,9 @@ inline const char* verb(Intent intent) {
   return intent == Intent::kRead || intent == Intent::kAtomicRead ? "reads" : "writes";
 }
 
+/// "thread 5 of block 3 reads 4 bytes".
+std::string who_does(const Access& access, const ThreadName& who);
+
 Witness witness(const Access& access, const Region& region, const ThreadName& who);
 
 /// The findings for an access that no region holds, and for one that is not aligned.

@@ -35,6 +35,7 @@ void Checker::start_block(uint3 index) {
   clocks_.start_block(static_cast<std::uint32_t>(ledger_.blocks.size()));
   ledger_.blocks.push_back({index});
   started_ = barrier_ = clocks_.now(0).time;
+  if (!shadows_.empty()) shadows_.clear();
 }
 
 void Checker::end_block() {

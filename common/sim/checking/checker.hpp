@@ -7,6 +7,7 @@
 
 #include "checking/race_report.hpp"
 #include "ordering/clocks.hpp"
+#include "shadow/memory.hpp"
 
 namespace warpladder_sim {
 
@@ -33,6 +34,8 @@ class Checker {
   void settle_writes() {
     if (!overwrites_.empty()) compare_overwrites();
   }
+
+  SharedShadows& shadows() { return shadows_; }
 
   void fence(unsigned thread, Ordering ordering);
   void sync_warp(unsigned warp, std::uint32_t lanes) { clocks_.sync_warp(warp, lanes); }
@@ -84,6 +87,7 @@ class Checker {
   std::uint32_t barrier_ = 0;
   WordTable<SharedWord> shared_;
   UnwrittenReads unwritten_shared_;
+  SharedShadows shadows_;
   std::unordered_map<std::uintptr_t, Knowledge> flags_;    ///< as this block's threads see them
   std::vector<std::pair<History*, std::uint32_t>> grown_;  ///< in global memory, and when
   std::vector<Overwrite> overwrites_;

@@ -16,7 +16,12 @@ const Fault kBadPointer{"out_of_bounds", cudaErrorIllegalAddress,
 const Fault kBelowZero{
     "out_of_bounds", cudaErrorIllegalAddress,
     "An unsigned index has gone below zero, and so wrapped round to billions. Keep "
-    " out the threads that have no element that far before them."};
+    "out the threads that have no element that far before them."};
+const Fault kIndexOverflow{
+    "index_overflow", cudaErrorIllegalAddress,
+    "Work the index out in 64 bits: convert an operand first, as in `size_t(row) * pitch`, and "
+    "keep "
+    "the result in a size_t. Converting the product afterwards is too late."};
 const Fault kBadCopy{"out_of_bounds", cudaErrorInvalidValue,
                      "Make the byte count of the call agree with that of the allocation."};
 const Fault kWrongDirection{
@@ -105,9 +110,13 @@ const Fault kEndlessWait{
     "shrink its input or raise --step-limit."};
 const Fault kAssertion{"assertion_failed", cudaErrorAssert,
                        "Print the values that the condition tests, from this thread."};
+const Fault kDivisionByZero{
+    "crash", cudaErrorLaunchFailure,
+    "Test the divisor first; a count is zero for an empty input, and for a thread that got no "
+    "element. A GPU does not stop here, but goes on with a meaningless result."};
 const Fault kCrash{"crash", cudaErrorLaunchFailure,
-                   "Look from this line on for an integer division by zero, or an index past "
-                   "the end of a local array."};
+                   "Look from this line on for a bad pointer, or for the most negative integer "
+                   "divided by -1."};
 const Fault kHostCrash{
     "crash", cudaErrorUnknown,
     "Check this line's pointers and indices, and the status of the CUDA calls before it."};
@@ -154,7 +163,13 @@ bool Findings::withholds(const Fault& fault) const {
   return withholding_ && &fault != &kUnsupported && &fault != &kOutOfTime;
 }
 
+void Findings::hold_open(Finding finding) {
+  all_.push_back(std::move(finding));
+  held_open_ = true;
+}
+
 void Findings::add(Finding finding) {
+  if (held_open_) return;
   if (withholds(*finding.fault)) {
     ++withheld_;
     return;

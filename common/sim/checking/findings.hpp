@@ -23,6 +23,8 @@ struct Fault {
 extern const Fault kOutOfBounds;
 extern const Fault kBadPointer;
 extern const Fault kBelowZero;
+extern const Fault kIndexOverflow;
+extern const Fault kDivisionByZero;
 extern const Fault kBadCopy;
 extern const Fault kWrongDirection;
 extern const Fault kDevicePointerOnHost;
@@ -93,6 +95,12 @@ class Findings {
   void add(Finding finding);
   [[nodiscard]] const std::vector<Finding>& all() const { return all_; }
 
+  /// For a launch that runs on past its fault, to learn how the message ends. Whatever else is
+  /// found on the way may be due to that fault, and is dropped.
+  void hold_open(Finding finding);
+  [[nodiscard]] bool held_open() const { return held_open_; }
+  void finish(const std::string& ending) { all_.back().message += ending; }
+
   /// From now on a finding may be due to sampling alone, so it is only counted.
   void withhold() { withholding_ = true; }
   [[nodiscard]] bool withholds(const Fault& fault) const;
@@ -100,6 +108,7 @@ class Findings {
   [[nodiscard]] unsigned withheld() const { return withheld_; }
 
  private:
+  bool held_open_ = false;
   bool withholding_ = false;
   unsigned withheld_ = 0;
   std::set<std::tuple<const Fault*, std::uint64_t, std::uint64_t>> sites_;

@@ -39,6 +39,8 @@ struct Ledger {
   bool reached_new_word = false;  ///< since this was last cleared
   /// A block that is not checked has made a fence, so it may order others in ways not on record.
   bool has_gaps = false;
+  bool has_shared_shadows = false;  ///< some block has kept an unset value in shared memory
+  const char* dynamic_shared_name = nullptr;
 
   [[nodiscard]] ThreadName name(Moment moment) const {
     return {blocks[moment.block].index, unravel(moment.thread, block_size)};

@@ -74,6 +74,10 @@ MemoryMap::MemoryMap() {
   regions_[base] = {base, 0, Space::kShared, "extern __shared__"};
 }
 
+const Region& MemoryMap::dynamic_shared() const {
+  return regions_.at(address_of(warpladder_sim_dynamic_shared));
+}
+
 void MemoryMap::resize_dynamic_shared(std::size_t bytes) {
   regions_.at(address_of(warpladder_sim_dynamic_shared)).bytes = bytes;
 }

@@ -93,6 +93,7 @@ class MemoryMap {
   const Region& open_window(const Region& variable, Block& owner);
   void close_window(const Region& window);
 
+  [[nodiscard]] const Region& dynamic_shared() const;
   void resize_dynamic_shared(std::size_t bytes);
   static bool is_dynamic_shared(const Region& region);
 

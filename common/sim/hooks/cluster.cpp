@@ -1,6 +1,8 @@
 // What a kernel can ask of its cluster.
 #include "scheduling/cluster.hpp"
 
+#include "checking/dynamic_shared.hpp"
+
 using namespace warpladder_sim;
 
 namespace {
@@ -50,6 +52,7 @@ void* __cluster_map_shared_rank(const void* variable, unsigned rank) {
   const Cluster& cluster = thread.block->cluster();
   const auto address = reinterpret_cast<std::uintptr_t>(variable);
   const Region* region = memory_map().find(address, 1);
+  if (region == nullptr) stop_if_shared_is_short(thread, {address, 1, Intent::kRead, site});
   if (region == nullptr || region->space != Space::kShared) {
     thread.stop(kOutsideCluster, site, "maps an address that is in no shared variable");
   }

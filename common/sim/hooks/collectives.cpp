@@ -27,7 +27,9 @@ std::int64_t warp_call(Operation counted_as, const WarpCall& call, const void* c
   thread.record(counted_as, thread.site(caller), call.source);
   thread.call = call;
   thread.call.tag = tag_from(thread.flow.take(2));
+  thread.call.shadow = thread.shadows.take(2);
   thread.wait(State::kInWarpCall);
+  thread.shadows.slots[0] = thread.call.result_shadow;
   thread.flow.slots[0] = bits_of(thread.call.tag);
   return thread.call.result;
 }

@@ -60,6 +60,15 @@ void warpladder_sim_loop() {
   if (thread->steps_this_turn >= kStepsPerTurn) thread->wait(State::kReady);
 }
 
+/// Before an integer division. Not every host's processor would trap.
+void warpladder_sim_divide(std::uint64_t divisor, const char* expression) {
+  if (divisor != 0 || running == nullptr) return;
+  const std::string name = expression;
+  running->stop(
+      kDivisionByZero, running->site(__builtin_return_address(0)),
+      "divides an integer by zero" + (name == "..." ? "" : ": the divisor is `" + name + "`"));
+}
+
 void warpladder_sim_heap() {
   if (Thread* thread = running) {
     thread->stop(

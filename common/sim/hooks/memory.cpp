@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "checking/dynamic_shared.hpp"
 #include "runtime/settings.hpp"
 #include "scheduling/cluster.hpp"
 
@@ -61,7 +62,7 @@ void observe_visit(Thread& thread, Access access, const Region& window, std::siz
 void observe(Thread& thread, const Access& access, std::size_t width) {
   if (access.intent == Intent::kRead && is_free_to_read(thread, access.address)) return;
   const Region* region = memory_map().find(access.address, access.bytes);
-  if (region == nullptr) thread.stop(stray_access(access, thread.name()));
+  if (region == nullptr) region = &grow_shared_or_stop(thread, access);
   if (access.address % width != 0) {
     thread.stop(misaligned_access({access.address, width, access.intent, access.site}, *region,
                                   thread.name()));

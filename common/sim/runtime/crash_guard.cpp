@@ -11,9 +11,8 @@ void on_signal(int number) {
     std::signal(number, SIG_DFL);
     return;  // to the same instruction, which now ends the program
   }
-  const std::string what = number == SIGFPE ? "divides an integer by zero"
-                                            : "crashes (" + std::string(strsignal(number)) + ")";
-  running->stop(kCrash, running->last_site, what + " at or soon after this line");
+  running->stop(kCrash, running->last_site,
+                "crashes (" + std::string(strsignal(number)) + ") at or soon after this line");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "checking/dynamic_shared.hpp"
 #include "runtime/host_guard.hpp"
 #include "runtime/report.hpp"
 #include "runtime/settings.hpp"
@@ -133,6 +134,7 @@ void run_grid(Launch& launch) {
   launch.watched_from = steps_before_watching();
   Grid(launch).run();
   launch.ledger.unwritten.report(launch.findings);
+  report_short_shared(launch);
 }
 
 }  // namespace warpladder_sim

@@ -6,6 +6,7 @@
 #include "scheduling/fiber.hpp"
 #include "scheduling/launch.hpp"
 #include "scheduling/loop_watch.hpp"
+#include "shadow/memory.hpp"
 #include "warp/warp_call.hpp"
 
 namespace warpladder_sim {
@@ -41,6 +42,7 @@ struct Thread {
   Log log;
   ThreadFlow flow;
   LoopWatch loops;
+  ThreadShadows shadows;
   bool waits_for_grid = false;  ///< at its block's barrier
   WarpCall call;                ///< also holds the predicate and the result of a barrier
   Fiber fiber{run_kernel, this};

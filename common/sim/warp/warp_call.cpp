@@ -62,8 +62,9 @@ std::uint32_t complete(const WarpCalls& calls, std::uint32_t lanes) {
     outside_mask =
         lanes_where(lanes, [&](unsigned lane) { return (lanes >> calls[lane]->source & 1) == 0; });
     for_each_lane(lanes, [&](unsigned lane) {
-      calls[lane]->result =
-          calls[(outside_mask >> lane & 1) != 0 ? lane : calls[lane]->source]->value;
+      const WarpCall& source = *calls[(outside_mask >> lane & 1) != 0 ? lane : calls[lane]->source];
+      calls[lane]->result = source.value;
+      calls[lane]->result_shadow = source.shadow;
     });
   } else if (operation == WarpOperation::kMatch) {
     for_each_lane(lanes, [&](unsigned lane) {

@@ -29,7 +29,9 @@ struct WarpCall {
   std::int64_t value = 0;
   unsigned source = 0;  ///< the lane that a shuffle reads
   std::int64_t result = 0;
-  Tag tag = {};  ///< of the value, and then of the result
+  Tag tag = {};              ///< of the value, and then of the result
+  std::uint64_t shadow = 0;  ///< of a shuffle's value
+  std::uint64_t result_shadow = 0;
 };
 
 /// By lane; null for a lane that is not waiting in a call.

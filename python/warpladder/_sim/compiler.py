@@ -33,7 +33,7 @@ ARCHITECTURE = 900
 _OLDEST_ARCHITECTURE = 750
 _TO_IR = [
     *["-x", "c++-cpp-output", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"],
-    *["-gdwarf-4", "-gline-tables-only", "-fno-caret-diagnostics"],
+    *["-g", "-gdwarf-4", "-fno-caret-diagnostics"],  # findings name local variables
     "-fdebug-compilation-dir=/",  # or paths below the working folder lose their start
 ]
 _TO_OBJECT = [
@@ -82,6 +82,8 @@ def _refusal(
 class Options:
     work_and_depth: bool = True
     """Code that follows none is quicker."""
+    shadows: bool = True
+    """Without them, unset locals, indices past locals and overflows go unseen."""
     prelude: bool = False
     """The usual standard headers are included first, and parsed only once."""
     optimise: bool = False
@@ -102,9 +104,14 @@ def _compile(clang: Clang, source: Path, expanded: str, output: Path, options: O
         headers = subset.toolkit_headers(expanded, module.stderr)
         raise _refusal(source, headers, subset.missing_names(tokens, module.stderr), module.stderr)
 
-    flow, optimise = options.work_and_depth, options.optimise
-    hooked = instrument(module.stdout, clang.version, work_and_depth=flow, optimise=optimise)
-    arguments = [*_TO_OBJECT, *(_OPTIMISE if optimise else ()), "-", "-o", str(output)]
+    hooked = instrument(
+        module.stdout,
+        clang.version,
+        work_and_depth=options.work_and_depth,
+        shadows=options.shadows,
+        optimise=options.optimise,
+    )
+    arguments = [*_TO_OBJECT, *(_OPTIMISE if options.optimise else ()), "-", "-o", str(output)]
     if (result := clang.run(arguments, hooked)).returncode != 0:
         raise _refusal(source, {}, [], result.stderr)
 
@@ -165,7 +172,7 @@ def main() -> int:
     parser.add_argument("output", type=Path)
     parser.add_argument("flags", nargs=argparse.REMAINDER)
     given = parser.parse_args()
-    options = Options(given.work_and_depth, given.prelude, temporary=given.temporary)
+    options = Options(given.work_and_depth, prelude=given.prelude, temporary=given.temporary)
     try:
         clang = Clang(given.clang, given.version)
         compile_object(clang, given.source, given.output, given.flags, options)

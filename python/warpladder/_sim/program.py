@@ -89,9 +89,9 @@ class Toolchain:
             raise UnusableError(_link_failure(recipe.sources, linked.stderr))
 
     def build_uncounted(self, source: Path, includes: Sequence[Path]) -> Path:
-        """Beside its source, by the quickest way. It follows no work and depth."""
+        """Beside its source, by the quickest way. It follows no work and depth, and no shadows."""
         recipe, compiled = Recipe([source], includes), source.with_suffix(".o")
-        options = Options(work_and_depth=False, prelude=True, temporary=True)
+        options = Options(work_and_depth=False, shadows=False, prelude=True, temporary=True)
         compile_object(self.clang, source, compiled, recipe.flags(), options)
         self._link(recipe, [compiled], source.with_suffix(""))
         return source.with_suffix("")

@@ -213,6 +213,21 @@ def _bind_to_dynamic_shared(tokens: list[Token], texts: list[str], declaration: 
     for index in declaration:
         if tokens[index].text == "]" and tokens[index + 1].text != "[":
             texts[index] += ' asm("warpladder_sim_dynamic_shared")'
+    names = [at - 1 for at in declaration if tokens[at].text == "[" and tokens[at - 1].is_name]
+    if names and tokens[declaration.stop].text == ";":
+        call = f'::warpladder_sim::name_dynamic_shared("{tokens[names[0]].text}")'
+        if not _is_in_function(tokens, declaration.start):
+            call = f"static const bool warpladder_sim_named_{declaration.start} = ({call}, true)"
+        texts[declaration.stop] += f" {call};"
+
+
+def _is_in_function(tokens: list[Token], index: int) -> bool:
+    """Of a statement that cannot stand in a class."""
+    while index >= 0 and tokens[index].text != "{":
+        index = (partner(tokens, index) if tokens[index].text == "}" else index) - 1
+    opening = [tokens[at].text for at in _statement_around(tokens, max(index, 0))]
+    is_linkage = opening[-2:-1] == ["extern"]
+    return index >= 0 and not is_linkage and "namespace" not in opening
 
 
 def _rewrite_casts(tokens: list[Token], texts: list[str]) -> None:

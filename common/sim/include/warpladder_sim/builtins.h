@@ -24,6 +24,8 @@ void __nanosleep(unsigned nanoseconds);
 
 namespace warpladder_sim {
 void sync_grid();
+/// The translator adds a call after each `extern __shared__` array, so that a finding can name it.
+void name_dynamic_shared(const char* name);
 /// Stops the launch, for a construct that compiles here but cannot run.
 void unsupported(const char* construct);
 }  // namespace warpladder_sim

@@ -42,6 +42,7 @@ _TOO_LARGE = "Look for an allocation in a loop, or one whose size is wrong."
 # The simulator's own advice names flags of `explain`.
 _HOST_RUNS_ON = "the host code is still running"
 _CURES = {"never_ends": _NO_END, "too_long": _TOO_LONG}
+_STOP_THE_LAUNCH = {"out_of_bounds", "index_overflow", "uninitialised_local_read", "crash"}
 
 Json = dict[str, Any]
 
@@ -108,7 +109,7 @@ class Harness:
                 current = inputs[event.grid[0] - 1]
             elif current:
                 launches.append(event)
-        if findings and findings[0].kind == "out_of_bounds":
+        if findings and findings[0].kind in _STOP_THE_LAUNCH:
             # That stopped its launch, so whatever the launch had yet to write is unwritten.
             findings = [one for one in findings if one.kind != "uninitialised_global_read"]
         return Attempt(None, distinct(findings), faulty, launches)

@@ -10,7 +10,15 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from warpladder._sim.hooks.ir import LABEL, NAME, Function, Instruction, location, value_of
+from warpladder._sim.hooks.ir import (
+    LABEL,
+    NAME,
+    Function,
+    Instruction,
+    is_pointer,
+    location,
+    value_of,
+)
 
 _HOOKS = {
     "load": "i64 (POINTER nocapture, i64)",
@@ -52,10 +60,6 @@ _VOTE = re.compile(r"__(?:ballot|any|all|match_any)_sync|__syncthreads|printf|is
 _BITS = re.compile(r"llvm\.(?:fsh[lr]|copysign)|__byte_perm")
 _INCOMING = re.compile(rf"\[ (.+?), %({NAME}) \]")
 _CONSTANTS = re.compile(r"[-\d]|true|false")
-
-
-def _is_pointer(kind: str) -> bool:
-    return kind.endswith("*") or bool(re.search(r"(?:^| )ptr$", kind))
 
 
 def _is_number(operand: str) -> bool:
@@ -125,7 +129,7 @@ class _Tagger:
 
     def _enter_function(self) -> None:
         for variable in sorted(self.plain):
-            if not _is_pointer(self.function.defined[variable].operands[0]):
+            if not is_pointer(self.function.defined[variable].operands[0]):
                 self.tags[variable] = self._emit("alloca i64")
                 self.out.append(f"  store i64 0, TO(i64)TO {self.tags[variable]}")
         for slot, parameter in enumerate(self.function.parameters, start=1):
@@ -148,7 +152,7 @@ class _Tagger:
         kind = one.text[: one.text.index(" [ ")]
         controls = {self.control.get(way, _NONE) for _, way in incoming}
         by = controls.pop() if len(controls) == 1 else _NONE
-        if _is_pointer(kind):
+        if is_pointer(kind):
             self.chosen[one.result] = by
             return _NONE
         tag = self._phi_of({way: self._tag(value) for value, way in incoming})
@@ -169,9 +173,9 @@ class _Tagger:
 
     def _load(self, one: Instruction) -> str:
         kind = one.operands[0]
-        if _is_pointer(kind) and not self.function.variable_at(one.address):
+        if is_pointer(kind) and not self.function.variable_at(one.address):
             self._call("steer", self._call("load", self._pointer(one.operands[1]), _size(kind)))
-        if _is_pointer(kind) or _BUILT_IN.search(one.text):
+        if is_pointer(kind) or _BUILT_IN.search(one.text):
             return _NONE
         if one.address in self.plain:
             return self._emit(f"load i64, TO(i64)TO {self.tags[one.address]}")
@@ -225,7 +229,7 @@ class _Tagger:
             by = self.chosen.get(value_of(origin), _NONE)
             by = self.control.get(one.block, _NONE) if by == _NONE else by
             return self._call("copy", self._pointer(to), self._pointer(origin), value_of(size), by)
-        if one.returned_type.endswith("void") or _is_pointer(one.returned_type):
+        if one.returned_type.endswith("void") or is_pointer(one.returned_type):
             return _NONE
         if self.takes_tags(one.callee):
             return self._call("take", _RESULT)

@@ -6,16 +6,20 @@ accesses the GPU makes of it), and to tell the memory spaces apart.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from warpladder._sim.hooks import control, flow, numbers, uses
+from warpladder._sim.hooks import control, flow, numbers, uses, variables
 from warpladder._sim.hooks.ir import NAME, Function
 from warpladder._sim.hooks.optimising import Optimiser, Role
+from warpladder._sim.hooks.shadows import calls, carrying, quick
+from warpladder._sim.hooks.shadows.texts import Texts, Wording
 
 _FUNCTION = re.compile(r"^define .*\n(?:.*\n)*?}$", re.MULTILINE)
 _GLOBAL = re.compile(rf"@{NAME}")
 _ANNOTATIONS = re.compile(r"^@llvm\.global\.annotations = (.*)$", re.MULTILINE)
+_POINTER_TO = re.compile(r"TO\((.*?)\)TO")
+_NARROW_VARIABLE = re.compile(r"( = alloca .*, align )[12]$", re.MULTILINE)
 _WARP_CALL = re.compile(r"@_Z\d+__(?:shfl|reduce)\w*_sync")
 
 # Variables this far apart leave a stray index in empty space rather than in a neighbour.
@@ -23,10 +27,16 @@ _WARP_CALL = re.compile(r"@_Z\d+__(?:shfl|reduce)\w*_sync")
 _VARIABLE_SPACING = 65536
 
 
+_Additions = Mapping[int, Sequence[str]]
+"""What to put before each line of a function, by its number."""
+
+
 def instrument(
-    module: str, clang_version: int, *, work_and_depth: bool, optimise: bool = False
+    module: str, clang_version: int, *, work_and_depth: bool, shadows: bool, optimise: bool
 ) -> str:
     """With `optimise`, the result is for Clang at -O2; see optimising.py."""
+    module, metadata = variables.split_off(module)
+    debug_information, texts = variables.DebugInformation(metadata), Texts()
     pointer = "ptr" if clang_version >= 15 else "i8*"
     watched = set(re.findall(r"^attributes (#\d+) = .*\bsanitize_thread\b", module, re.MULTILINE))
     functions = {_GLOBAL.findall(text)[0]: text for text in _FUNCTION.findall(module)}
@@ -38,7 +48,7 @@ def instrument(
         and (name in on_device or not optimise)
     }
     kernels = {name for name, mark in _marks(module) if mark == "warpladder_sim_kernel"}
-    optimiser = Optimiser(module, on_device) if optimise else None
+    optimiser = Optimiser(module + metadata, on_device) if optimise else None
 
     def takes_tags(callee: str) -> bool:
         is_atomic = callee in functions and "atomic" in callee
@@ -46,43 +56,63 @@ def instrument(
 
     def typed(line: str) -> str:
         to_type = "ptr" if pointer == "ptr" else r"\1*"
-        return re.sub(r"TO\((.*?)\)TO", to_type, line).replace("POINTER", pointer)
+        return _POINTER_TO.sub(to_type, line).replace("POINTER", pointer)
 
-    def with_hooks(name: str, header: str, body: list[str]) -> list[str]:
-        if name not in hooked:
-            return body
-        if name in on_device and (work_and_depth or uses.may_have_marks(functions[name])):
-            parsed = Function(header, body)
-            added = [flow.tagging(parsed, takes_tags)] if work_and_depth else []
-            added.append(uses.marks(parsed))
-            body = [
-                line
-                for number, own in enumerate(body)
-                for line in (*(typed(new) for more in added for new in more.get(number, ())), own)
-            ]
-        body = control.watch_branches(control.watch_loops_and_calls(body, pointer))
-        return numbers.saturating(numbers.watch_comparisons(body)) if name in on_device else body
+    def with_additions(body: list[str], *added: _Additions) -> list[str]:
+        return [
+            line
+            for number, own in enumerate(body)
+            for line in (*(typed(new) for more in added for new in more.get(number, ())), own)
+        ]
+
+    def with_control(body: list[str]) -> list[str]:
+        return control.watch_branches(control.watch_loops_and_calls(body, pointer))
+
+    whole = carrying.Module(pointer, texts, lambda name: name in hooked and name in on_device)
+
+    def device_copies(name: str, header: str, body: list[str]) -> tuple[list[str], list[str]]:
+        """The body that is counted, and the quick one."""
+        parsed = Function(header, body)
+        named = debug_information.variables_of(parsed)
+        divisors = numbers.divisors(parsed, Wording(parsed, named), texts)
+        added = [
+            flow.tagging(parsed, takes_tags) if work_and_depth else {},
+            carrying.carrying(parsed, named, whole, is_kernel=name in kernels) if shadows else {},
+            divisors,
+            uses.marks(parsed) if uses.may_have_marks(functions[name]) else {},
+        ]
+        counted = numbers.watch_comparisons(with_control(with_additions(body, *added)))
+        if optimise:
+            body = with_additions(body, quick.bounds(parsed, named, whole), divisors)
+            body = numbers.saturating(control.watch_loops_and_calls(body, pointer))
+        return numbers.saturating(counted), body
 
     def rewrite(function: re.Match[str]) -> str:
-        header, *body = function[0].split("\n")
-        header, name = _make_private(header), _GLOBAL.findall(header)[0]
-        counted = with_hooks(name, header, body)
+        name = _GLOBAL.findall(function[0].partition("\n")[0])[0]
+        # A word of the stack has one shadow, so no two variables may share one.
+        text = _NARROW_VARIABLE.sub(r"\g<1>4", function[0]) if name in on_device else function[0]
+        header, *body = text.split("\n")
+        header, counted = _make_private(header), body
+        if name in hooked and name in on_device:
+            counted, body = device_copies(name, header, body)
+        elif name in hooked:
+            counted = with_control(body)
         if optimiser is None:
             return "\n".join([header, *counted])
         if name not in on_device:
             return "\n".join([optimiser.in_role(header, Role.HOST), *counted])
-        if name in hooked:
-            body = numbers.saturating(control.watch_loops_and_calls(body, pointer))
-        quick = optimiser.quick_copy(header, body)
+        copy = optimiser.quick_copy(header, body)
         if name in kernels:
-            return "\n".join([quick, optimiser.choice_of_copy(header, pointer), *counted])
-        return "\n".join([quick, optimiser.in_role(header, Role.COUNTED), *counted])
+            return "\n".join([copy, optimiser.choice_of_copy(header, pointer), *counted])
+        return "\n".join([copy, optimiser.in_role(header, Role.COUNTED), *counted])
 
     module = _FUNCTION.sub(rewrite, _place_variables(module))
-    declarations = (
-        control.DECLARATIONS + uses.DECLARATIONS + flow.DECLARATIONS + numbers.DECLARATIONS
-    )
-    return module + typed(declarations) + (optimiser.definitions() if optimiser else "")
+    ending = [
+        *(control.DECLARATIONS, uses.DECLARATIONS, flow.DECLARATIONS, numbers.DECLARATIONS),
+        *(calls.declarations(module, pointer), quick.DEFINITIONS * optimise, texts.definitions()),
+    ]
+    copies = optimiser.definitions() if optimiser else ""
+    return module + metadata + typed("".join(ending)) + copies
 
 
 def _marks(module: str) -> list[tuple[str, str]]:

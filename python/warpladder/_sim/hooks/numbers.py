@@ -1,9 +1,10 @@
-"""Rewrites the comparisons and conversions of device code."""
+"""Rewrites the comparisons, conversions and divisions of device code."""
 
 import re
 from collections.abc import Iterator
 
-from warpladder._sim.hooks.ir import location, split
+from warpladder._sim.hooks.ir import Function, location, split, typed_value
+from warpladder._sim.hooks.shadows.texts import Texts, Wording
 
 _COMPARISON = re.compile(
     r"  %\S+ = [if]cmp (\w+) (i\d\d|i8|float|double|ptr|\S+\*) (.*?)(?:, !.*)?$"
@@ -11,7 +12,12 @@ _COMPARISON = re.compile(
 _TO_INTEGER = re.compile(r"= (fpto[su]i) (float|double) (\S+) to (i32|i64)\b")
 _WIDTHS = {"float": "f32", "double": "f64"}
 
-DECLARATIONS = "declare void @warpladder_sim_compare(double)\n" + "".join(
+_DIVISIONS = ("sdiv", "udiv", "srem", "urem")
+
+DECLARATIONS = """
+declare void @warpladder_sim_compare(double)
+declare void @warpladder_sim_divide(i64, POINTER)
+""" + "".join(
     f"declare {to} @llvm.{how}.sat.{to}.{width}({kind})\n"
     for how in ("fptosi", "fptoui")
     for to in ("i32", "i64")
@@ -27,6 +33,21 @@ def saturating(body: list[str]) -> list[str]:
         return f"= call {to} @llvm.{how}.sat.{to}.{_WIDTHS[kind]}({kind} {value})"
 
     return [_TO_INTEGER.sub(call, line) for line in body]
+
+
+def divisors(function: Function, wording: Wording, texts: Texts) -> dict[int, list[str]]:
+    """What to put before each line, by its number. An Arm host divides by zero without a trap."""
+    before = {}
+    for one in (one for opcode in _DIVISIONS for one in function.having(opcode)):
+        kind, divisor = typed_value(one.operands[0].removeprefix("exact "))[0], one.operands[1]
+        if kind in ("i32", "i64") and (divisor == "0" or divisor.startswith("%")):
+            cast, wide = "zext" if kind == "i32" else "bitcast", f"%divisor.{one.number}"
+            before[one.number] = [
+                f"  {wide} = {cast} {kind} {divisor} to i64",
+                f"  call void @warpladder_sim_divide(i64 {wide}, "
+                f"POINTER {texts.string(wording.of(divisor))}){location(one.line)}",
+            ]
+    return before
 
 
 def watch_comparisons(body: list[str]) -> list[str]:

@@ -1,0 +1,331 @@
+"""Carries shadows through a function's variables, memory and calls, and checks their uses.
+
+A plain variable has its shadow beside it, in the function. Those of other memory, and of arguments
+and results, are with the simulator.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from warpladder._sim.hooks.ir import (
+    NAME,
+    Function,
+    Instruction,
+    is_pointer,
+    location,
+    size_of,
+    typed_value,
+    value_of,
+)
+from warpladder._sim.hooks.shadows.calls import NONE, Effect, Writer
+from warpladder._sim.hooks.shadows.choices import Choice, Write
+from warpladder._sim.hooks.shadows.reach import Reach
+from warpladder._sim.hooks.shadows.texts import Texts
+from warpladder._sim.hooks.shadows.values import Values
+from warpladder._sim.hooks.variables import Variable
+
+_RESULT = 0
+"""The slot of a function's result. Argument n has slot n + 1."""
+_SHUFFLE = re.compile(r"@_Z\d+__shfl\w*_sync")
+_SHUFFLED_SLOT = 2
+_WARP_CALL = re.compile(r"@_Z\d+__(?:\w+_sync|syncthreads|syncwarp)")
+_INCOMING = re.compile(rf"\[ (.+?), %({NAME}) \]")
+_UNKNOWN_BYTES = "16"
+_ONES = {"float": "0xFFFFFFFFE0000000", "double": "0xFFFFFFFFFFFFFFFF"}
+"""What common/sim/hooks/shadow.cpp fills the other variables with."""
+
+
+@dataclass(frozen=True)
+class Module:
+    pointer: str
+    texts: Texts
+    has_hooks: Callable[[str], bool]
+    """Of a function, by its name."""
+
+
+def _into_rows(steps: list[Instruction]) -> Iterator[Instruction]:
+    """Those that index an array inside something larger, and whose element is then used."""
+    for step, outer in pairwise(steps):
+        if step.opcode == "getelementptr" and len(step.operands) == 3:
+            return  # arithmetic on a pointer may lead back from an array's end
+        if outer.opcode != "getelementptr" or step.row_length < 2:
+            continue
+        # Right code walks over all the rows as `table[0][index]`.
+        is_first_row = not outer.picks_member and value_of(outer.operands[-1]) == "0"
+        index = value_of(step.operands[-1])
+        if not is_first_row and not (index.isdigit() and int(index) < step.row_length):
+            yield step
+
+
+class _Carrier:
+    def __init__(
+        self, function: Function, variables: dict[str, Variable], module: Module, *, is_kernel: bool
+    ) -> None:
+        self.function, self.variables, self.module = function, variables, module
+        self.is_kernel = is_kernel
+        self.reach = reach = Reach(function, variables, self._passes_shadows, is_kernel=is_kernel)
+        self.writer = writer = Writer(module.pointer)
+        self.values = Values(function, variables, reach, writer, module.texts)
+        self.slots = {name: writer.slot() for name in sorted(reach.plain & reach.shadowed)}
+        joins = sorted({choice.join for choice in reach.choices.values()})
+        self.conditions = {join: writer.slot() for join in joins}
+        """For each join, the shadow of the branches on the way to it."""
+        self.chosen_writes: dict[Instruction, dict[str, Write]] = defaultdict(dict)
+        self.assigned: dict[str, set[str]] = defaultdict(set)
+        for choice in reach.choices.values():
+            self.assigned[choice.join].update(choice.assigned)
+            for write in choice.writes:
+                self.chosen_writes[write.by][choice.join] = write
+
+    def _has_hooks(self, call: Instruction) -> bool:
+        is_known = call.callee[0] == "%" or self.module.has_hooks(call.callee)
+        return is_known and "..." not in call.returned_type
+
+    def _passes_shadows(self, call: Instruction) -> bool:
+        return self._has_hooks(call) or bool(_SHUFFLE.match(call.callee))
+
+    def _enter(self) -> None:
+        writer = self.writer
+        for slot, parameter in enumerate([] if self.is_kernel else self.function.parameters, 1):
+            if copied := re.search(r"byval\((.*)\) ", parameter):
+                writer.call("take_struct", slot, writer.pointer(parameter), size_of(copied[1]))
+            elif parameter != "...":
+                shadow = writer.call("take", slot)
+                if value_of(parameter) not in self.variables:
+                    self.values.known[value_of(parameter)] = shadow
+
+    def _leave(self, one: Instruction) -> None:
+        writer = self.writer
+        if one.text != "void":
+            writer.call("pass", _RESULT, self.values.of(one.text))
+        if any(made.result not in self.reach.plain for made in self.function.having("alloca")):
+            writer.call("leave", writer.frame())
+        for parameter in self.function.parameters:
+            if copied := re.search(r"byval\((.*)\) ", parameter):  # it lies in the caller's frame
+                writer.call("store", writer.pointer(parameter), size_of(copied[1]), NONE, NONE)
+
+    def _declare(self, address: str, variable: Variable) -> None:
+        writer, operand = self.writer, self.writer.variable(self.function, address)
+        description = self.module.texts.description(variable)
+        if address not in self.reach.plain:
+            writer.call("declare", writer.pointer(operand), description)
+            return
+        kind = self.function.defined[address].operands[0]
+        ones = f"inttoptr (i64 -1 to {kind})" if is_pointer(kind) else _ONES.get(kind, "-1")
+        writer.do(f"store {kind} {ones}, {operand}")
+        writer.put(self.slots[address], writer.call("unread", description))
+
+    def _of_address(self, operand: str, one: Instruction) -> str:
+        """Also checks each index on the way that picks from a row or member of a variable."""
+        writer, function = self.writer, self.function
+        steps = function.steps_to(value_of(operand))
+        is_whole = one.opcode != "call" and all(step.picks_member for step in steps)
+        if is_whole and function.variable_at(value_of(operand)):
+            return NONE
+        for step in _into_rows(steps):
+            if (shadow := self.values.of(step.result)) != NONE:
+                element = writer.pointer(f"{writer.pointer_type(step.element_type)} {step.result}")
+                row = value_of(step.operands[-1]), step.row_length, size_of(step.element_type)
+                writer.call("in_row", element, shadow, *row, place=location(one.line))
+        return self.values.of(operand)
+
+    def _load(self, one: Instruction) -> str:
+        writer, (kind, pointer, *_) = self.writer, one.operands
+        if one.address in self.slots:
+            shadow = writer.get(self.slots[one.address])
+            if one.address not in self.reach.start_unset:
+                return shadow
+            return writer.call("read", shadow, place=location(one.line))
+        if one.address in self.reach.plain or one.is_atomic:
+            return NONE
+        address = self._of_address(pointer, one)
+        if address == NONE and not self.reach.may_hold_shadows(pointer):
+            return NONE
+        arguments = writer.pointer(pointer), size_of(kind), address
+        shadow = writer.call("load", *arguments, place=location(one.line))
+        return shadow if one.result in self.reach.unset else NONE
+
+    def _store(self, one: Instruction) -> None:
+        writer, (stored, pointer, *_) = self.writer, one.operands
+        if one.address in self.slots:
+            writer.put(self.slots[one.address], self.values.of(stored))
+        elif one.address not in self.reach.plain and not one.is_atomic:
+            may_keep = self.reach.may_hold_shadows(pointer)
+            may_matter = may_keep or value_of(stored) in self.reach.unset
+            shadows = self._of_address(pointer, one), self.values.of(stored) if may_matter else NONE
+            if may_keep or shadows != (NONE, NONE):
+                target = writer.pointer(pointer), size_of(typed_value(stored)[0])
+                writer.call("store", *target, *shadows, place=location(one.line))
+
+    def _copy_or_fill(self, one: Instruction) -> None:
+        writer, (to, origin, size, *_) = self.writer, one.arguments
+        place, target = location(one.line), self._of_address(to, one)
+        if one.is_fill:
+            writer.call("store", writer.pointer(to), value_of(size), target, NONE, place=place)
+        else:
+            ends = writer.pointer(to), writer.pointer(origin), value_of(size)
+            writer.call("copy", *ends, target, self._of_address(origin, one), place=place)
+
+    def _call_with_hooks(self, one: Instruction, after: int) -> str:
+        writer, passed = self.writer, []
+        for slot, argument in enumerate(one.arguments, start=1):
+            if "byval(" in argument:
+                shadow = writer.make("ptrtoint {} {} to i64".format(*typed_value(argument)))
+            elif (shadow := self.values.of(argument)) == NONE:
+                continue
+            writer.call("pass", slot, shadow)
+            passed.append(slot)
+        if one.callee[0] == "%":  # it may be a function that takes no shadows, and gives none
+            writer.call("pass", _RESULT, NONE)
+        writer.at = after
+        for slot in passed if one.callee[0] == "%" else ():
+            writer.call("pass", slot, NONE)
+        return writer.call("take", _RESULT) if one.result else NONE
+
+    def _shuffle(self, one: Instruction, after: int, place: str) -> str:
+        mask, value, *lanes = one.arguments
+        self.writer.use(Effect.WARP_CALL, self.values.unset_parts(mask, *lanes), place)
+        if (shadow := self.values.of(value)) != NONE:
+            self.writer.call("pass", _SHUFFLED_SLOT, shadow)
+        self.writer.at = after
+        return self.writer.call("take", _RESULT)
+
+    def _hand_over(self, one: Instruction, argument: str, place: str) -> None:
+        is_atomic = "atomic" in one.callee and argument is one.arguments[0]
+        size = _UNKNOWN_BYTES
+        if known := re.search(r"dereferenceable\((\d+)\)", argument):
+            size = known[1]
+        elif is_atomic:
+            size = size_of(one.returned_type.rpartition(" ")[2]) if one.result else "1"
+        writer, shadow = self.writer, self.values.of(argument)
+        if shadow != NONE or self.reach.may_hold_shadows(argument):
+            writer.call(
+                "hand_over", writer.pointer(argument), size, shadow, int(is_atomic), place=place
+            )
+
+    def _call_without_hooks(self, one: Instruction, after: int, place: str) -> str:
+        writer, values, numbers = self.writer, self.values, []
+        for argument in one.arguments:
+            if not value_of(argument).startswith("%"):
+                continue
+            if is_pointer(typed_value(argument)[0]):
+                self._hand_over(one, argument, place)
+            else:
+                numbers.append(argument)
+        if "atomic" in one.callee:
+            for number in (one for one in numbers if value_of(one) in self.reach.unset):
+                size = size_of(typed_value(number)[0])
+                writer.call("use_in_atomic", values.of(number), size, place=place)
+        elif "printf" in one.callee:
+            writer.use(Effect.PRINT, values.unset_parts(*numbers), place)
+        elif _WARP_CALL.match(one.callee):
+            writer.use(Effect.WARP_CALL, values.unset_parts(*numbers), place)
+        elif one.result and "__byte_perm" not in one.callee:  # which may drop any of its bytes
+            return writer.mix(values.unset_parts(*numbers))
+        return NONE
+
+    def _call(self, one: Instruction) -> str:
+        if one.is_copy or one.is_fill:
+            self._copy_or_fill(one)
+            return NONE
+        after, place = one.number + 1, location(one.line)
+        if one.opcode == "invoke":
+            rest = self.function.instructions[after].line
+            after = self.function.first_after_phis(re.findall(rf"label %({NAME})", rest)[0])
+            place = location(rest)
+        if self._has_hooks(one):
+            return self._call_with_hooks(one, after)
+        if _SHUFFLE.match(one.callee):
+            return self._shuffle(one, after, place)
+        return self._call_without_hooks(one, after, place)
+
+    def _again(self, operand: str) -> str:
+        """A pointer to a fixed place in a local variable, made anew where the writer is."""
+        steps = self.function.steps_to(value_of(operand))
+        kind, value = typed_value(operand)
+        pointer = self.function.variable_at(value)
+        for step in reversed(steps):
+            base = re.escape(value_of(step.base))
+            pointer = self.writer.make(f"{step.opcode} " + re.sub(rf"{base}\b", pointer, step.text))
+        return f"{kind} {pointer}"
+
+    def _choose(self, branch: Instruction, choice: Choice) -> None:
+        writer, slot = self.writer, self.conditions[choice.join]
+        by = writer.mix([writer.get(slot), *self.values.unset_parts(branch.condition)])
+        writer.put(slot, by)
+        for write in choice.writes:  # for the way that does not make them
+            pointer = writer.pointer(write.known_as or self._again(write.pointer))
+            writer.call("depends", pointer, write.bytes, by, place=location(branch.line))
+
+    def _branch(self, one: Instruction) -> None:
+        if choice := self.reach.choices.get(one):
+            self._choose(one, choice)
+            return
+        end = one.number
+        while one.opcode == "switch" and not location(self.function.instructions[end].line):
+            end += 1  # its location comes after its list of cases
+            if self.function.instructions[end].line.startswith("  ]"):
+                break
+        parts = self.values.unset_parts(one.operands[0])
+        self.writer.use(Effect.BRANCH, parts, location(self.function.instructions[end].line))
+
+    def _phi(self, one: Instruction) -> str:
+        incoming, function = _INCOMING.findall(one.text), self.function
+        if one.result not in self.reach.shadowed or any(
+            function.ends[block].number > one.number or function.ends[block].opcode == "invoke"
+            for _, block in incoming
+        ):
+            return NONE
+        ways = []
+        for value, block in incoming:
+            self.writer.at = function.ends[block].number
+            ways.append(f"[ {self.values.of(value)}, %{block} ]")
+        self.writer.at = one.number
+        return self.writer.make(f"phi i64 {', '.join(ways)}")
+
+    def _join(self, block: str) -> None:
+        writer, known = self.writer, self.values.known
+        by = writer.get(self.conditions[block])
+        writer.put(self.conditions[block], NONE)
+        for phi in self.function.phis_of(block):
+            known[phi.result] = writer.call("chosen", known[phi.result], by)
+        for slot in (self.slots[name] for name in sorted(self.assigned[block])):
+            writer.put(slot, writer.call("chosen", writer.get(slot), by))
+
+    def _follow(self, one: Instruction) -> None:
+        rules = {"load": self._load, "phi": self._phi, "call": self._call, "invoke": self._call}
+        if one.opcode in rules and (one.callee or one.opcode in ("load", "phi")):
+            self.values.known[one.result] = rules[one.opcode](one)
+        elif one.opcode == "store":
+            self._store(one)
+        elif one.condition or one.opcode == "switch":
+            self._branch(one)
+        elif one.opcode == "ret":
+            self._leave(one)
+        self.writer.at = one.number + 1
+        for join, write in self.chosen_writes.get(one, {}).items():
+            by, pointer = self.writer.get(self.conditions[join]), self.writer.pointer(write.pointer)
+            self.writer.call("depends", pointer, write.bytes, by, place=location(one.line))
+
+    def run(self) -> dict[int, list[str]]:
+        self._enter()
+        joins = {self.function.first_after_phis(block): block for block in self.conditions}
+        declared = {self.variables[name].number: name for name in self.reach.start_unset}
+        for one in self.function.instructions:
+            self.writer.at = one.number
+            if one.number in joins:
+                self._join(joins[one.number])
+            if one.number in declared:
+                self._declare(declared[one.number], self.variables[declared[one.number]])
+            self._follow(one)
+        return self.writer.before
+
+
+def carrying(
+    function: Function, variables: dict[str, Variable], module: Module, *, is_kernel: bool
+) -> dict[int, list[str]]:
+    """What to put before each line, by its number."""
+    return _Carrier(function, variables, module, is_kernel=is_kernel).run()
