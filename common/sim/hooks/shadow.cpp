@@ -17,23 +17,30 @@ using ShadowBits = std::uint64_t;
 
 bool is_observed() { return running != nullptr && running->observed; }
 
-/// False for nearly every address in shared or global memory.
-bool may_have_shadows(const Thread& thread, std::uintptr_t address) {
-  return thread.fiber.on_stack(address) || thread.launch->ledger.has_shared_shadows;
+/// False for nearly every access.
+bool may_be_unset(const Thread& thread, std::uintptr_t address) {
+  return thread.fiber.on_stack(address) ? thread.shadows.unset_words != 0
+                                        : thread.launch->ledger.has_shared_shadows;
 }
 
-std::int64_t offset_in_local(const Thread& thread, std::uintptr_t address, Shadow pointer) {
-  return static_cast<std::int64_t>(pointer.detail - thread.fiber.below_top(address));
+std::size_t offset_in(Bounds variable, std::uintptr_t address) {
+  return variable.start - running->fiber.below_top(address);
 }
 
-/// Gives the shadow that a value gets by being loaded through this pointer.
-Shadow check_address(Thread& thread, const Access& access, Shadow pointer) {
+/// Whether the pointer's shadow has nothing against this access.
+bool is_in_order(ShadowBits pointer, std::uintptr_t address, std::size_t bytes) {
+  if (shadow_from(pointer).kind != Shadow::kLocal) return pointer == 0;
+  const Bounds variable = bounds_from(pointer);
+  const std::size_t offset = offset_in(variable, address);
+  return offset < variable.bytes && bytes <= variable.bytes - offset;
+}
+
+/// For an access that is not in order. Gives the shadow of the value that it loads.
+[[gnu::noinline]] Shadow check_address(Thread& thread, const Access& access, Shadow pointer) {
   if (pointer.kind == Shadow::kLocal) {
-    const Local& local = *known_locals()[pointer.id];
-    const std::int64_t offset = offset_in_local(thread, access.address, pointer);
-    if (offset < 0 || offset + access.bytes > local.whole.bytes) {
-      stop_outside_local(thread, access, local, offset);
-    }
+    const Bounds variable = bounds_from(shadow_bits(pointer));
+    stop_outside_local(thread, access, *known_locals()[variable.id],
+                       static_cast<std::int64_t>(offset_in(variable, access.address)));
   } else if (pointer.kind == Shadow::kOverflowed) {
     check_overflowed(thread, access, pointer);
   } else if (pointer.kind == Shadow::kUnset) {
@@ -94,60 +101,85 @@ void warpladder_sim_shadow_declare(void* variable, Description* description) {
 
 ShadowBits warpladder_sim_shadow_point_to(std::uintptr_t address, Description* variable) {
   if (!is_observed() || !running->fiber.on_stack(address)) return 0;
+  const Local& local = local_of(*variable);
   return shadow_bits(
-      make_shadow(Shadow::kLocal, local_of(*variable).id, running->fiber.below_top(address)));
+      Bounds{running->fiber.below_top(address), local.whole.bytes, local.id, 0, Shadow::kLocal});
+}
+
+/// The pointer is stored in memory, where only its value can lead back to its variable.
+void warpladder_sim_shadow_escape(std::uintptr_t address, ShadowBits pointer) {
+  if (shadow_from(pointer).kind != Shadow::kLocal) return;
+  Bounds variable = bounds_from(pointer);
+  variable.was_left = is_in_order(pointer, address, 1) ? 0 : 1;
+  std::vector<Bounds>& escaped = running->shadows.escaped;
+  const auto is_same = [&](Bounds other) { return shadow_bits(other) == shadow_bits(variable); };
+  if (std::none_of(escaped.begin(), escaped.end(), is_same)) escaped.push_back(variable);
+}
+
+/// Of a pointer that has been loaded from memory.
+ShadowBits warpladder_sim_shadow_recover(std::uintptr_t address, ShadowBits loaded) {
+  if (loaded != 0 || running == nullptr) return loaded;
+  ShadowBits found = 0;
+  for (const Bounds variable : running->shadows.escaped) {
+    if (variable.was_left) return 0;  // the end of one array may be the start of the next
+    if (offset_in(variable, address) < variable.bytes) found = shadow_bits(variable);
+  }
+  return found;
 }
 
 /// A function returns, and its variables all lie below `frame`.
 void warpladder_sim_shadow_leave(std::uintptr_t frame) {
   if (running == nullptr) return;
-  std::vector<Shadow>& stack = running->shadows.stack;
-  stack.resize(
-      std::min(stack.size(), ThreadShadows::index_of(running->fiber.below_top(frame)) + 1));
+  ThreadShadows& own = running->shadows;
+  if (own.unset_words != 0 || !own.escaped.empty()) own.leave(running->fiber.below_top(frame));
 }
 
 ShadowBits warpladder_sim_shadow_load(std::uintptr_t address, std::size_t bytes,
                                       ShadowBits pointer) {
   if (running == nullptr) return 0;
-  if (pointer != 0) {
+  if (!is_in_order(pointer, address, bytes)) {
     const Access access{address, bytes, Intent::kRead, HERE};
-    const ShadowBits spoilt = shadow_bits(check_address(*running, access, shadow_from(pointer)));
-    if (spoilt != 0) return spoilt;
+    const Shadow spoilt = check_address(*running, access, shadow_from(pointer));
+    if (spoilt.lacks_value()) return shadow_bits(spoilt);
   }
-  if (!may_have_shadows(*running, address)) return 0;
+  if (!may_be_unset(*running, address)) return 0;
   return shadow_bits(load_shadow(*running, address, bytes, HERE));
 }
 
 void warpladder_sim_shadow_store(std::uintptr_t address, std::size_t bytes, ShadowBits pointer,
                                  ShadowBits value) {
-  if (running == nullptr) return;
-  if (pointer != 0) {
+  if (running == nullptr || bytes == 0) return;
+  if (!is_in_order(pointer, address, bytes)) {
     check_address(*running, {address, bytes, Intent::kWrite, HERE}, shadow_from(pointer));
   }
-  if (value == 0 && !may_have_shadows(*running, address)) return;
+  if (!shadow_from(value).lacks_value() && !may_be_unset(*running, address)) return;
   store_shadow(*running, address, bytes, shadow_from(value), HERE);
 }
 
 void warpladder_sim_shadow_copy(std::uintptr_t to, std::uintptr_t from, std::size_t bytes,
                                 ShadowBits to_pointer, ShadowBits from_pointer) {
   if (running == nullptr || bytes == 0) return;
-  const Shadow spoilt =
-      check_address(*running, {from, bytes, Intent::kRead, HERE}, shadow_from(from_pointer));
-  check_address(*running, {to, bytes, Intent::kWrite, HERE}, shadow_from(to_pointer));
+  Shadow spoilt{};
+  if (!is_in_order(from_pointer, from, bytes)) {
+    spoilt = check_address(*running, {from, bytes, Intent::kRead, HERE}, shadow_from(from_pointer));
+  }
+  if (!is_in_order(to_pointer, to, bytes)) {
+    check_address(*running, {to, bytes, Intent::kWrite, HERE}, shadow_from(to_pointer));
+  }
   if (spoilt.lacks_value()) return store_shadow(*running, to, bytes, spoilt, HERE);
-  copy_shadows(*running, to, from, bytes, HERE);
+  if (may_be_unset(*running, to) || may_be_unset(*running, from)) {
+    copy_shadows(*running, to, from, bytes, HERE);
+  }
 }
 
 /// `element` is the one at `index` of an array inside a larger variable, and is about to be used.
 void warpladder_sim_shadow_in_row(std::uintptr_t element, ShadowBits pointer, std::int64_t index,
-                                  std::size_t elements, std::int64_t stride) {
-  const Shadow shadow = shadow_from(pointer);
-  if (static_cast<std::size_t>(index) < elements || shadow.kind != Shadow::kLocal) return;
-  const Local& local = *known_locals()[shadow.id];
-  const Row row{offset_in_local(*running, element, shadow) - index * stride, elements,
-                static_cast<std::size_t>(stride)};
-  if (static_cast<std::size_t>(row.offset) >= local.whole.bytes) return;  // the load or store tells
-  stop_outside_row(*running, HERE, local, row, index);
+                                  std::size_t elements, std::size_t stride) {
+  const Bounds variable = bounds_from(pointer);
+  if (static_cast<std::size_t>(index) < elements || variable.kind != Shadow::kLocal) return;
+  const Row row{offset_in(variable, element) - index * stride, elements, stride};
+  if (row.offset >= variable.bytes) return;  // the load or store reports that
+  stop_outside_row(*running, HERE, *known_locals()[variable.id], row, index);
 }
 
 /// The quick copy of a kernel has no shadows, and makes the test for itself.
@@ -259,17 +291,17 @@ void warpladder_sim_shadow_take_struct(std::size_t slot, std::uintptr_t address,
 }
 
 /// A function with no hooks is given a pointer, and is taken to set all that it can reach from it.
-void warpladder_sim_shadow_hand_over(std::uintptr_t address, std::size_t bytes, ShadowBits bits,
+void warpladder_sim_shadow_hand_over(std::uintptr_t address, std::size_t bytes, ShadowBits pointer,
                                      bool is_atomic) {
   if (running == nullptr) return;
-  const Shadow pointer = shadow_from(bits);
-  if (is_atomic) check_address(*running, {address, bytes, Intent::kAtomicUpdate, HERE}, pointer);
-  if (pointer.kind == Shadow::kLocal) {
-    const std::size_t size = known_locals()[pointer.id]->whole.bytes;
-    const auto offset = static_cast<std::size_t>(offset_in_local(*running, address, pointer));
-    bytes = size - std::min(offset, size);
+  if (is_atomic && !is_in_order(pointer, address, bytes)) {
+    check_address(*running, {address, bytes, Intent::kAtomicUpdate, HERE}, shadow_from(pointer));
   }
-  if (may_have_shadows(*running, address)) store_shadow(*running, address, bytes, {}, HERE);
+  if (!may_be_unset(*running, address)) return;
+  if (const Bounds variable = bounds_from(pointer); variable.kind == Shadow::kLocal) {
+    bytes = variable.bytes - std::min<std::size_t>(offset_in(variable, address), variable.bytes);
+  }
+  store_shadow(*running, address, bytes, {}, HERE);
 }
 
 }  // extern "C"

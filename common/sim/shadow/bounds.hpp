@@ -13,7 +13,7 @@ namespace warpladder_sim {
                                      std::int64_t offset);
 
 struct Row {
-  std::int64_t offset;  ///< of its first element, in the variable
+  std::size_t offset;  ///< of its first element, in the variable
   std::size_t elements;
   std::size_t stride;
 };

@@ -17,6 +17,8 @@ std::uint32_t unset_bytes_of(Shadow word) {
   return word.lacks_value() ? word.detail & kWholeWord : 0;
 }
 
+std::size_t index_at(std::size_t below_top) { return (below_top - 1) / kWordBytes; }
+
 /// The shadows of the stack, or of one shared variable. Other memory has none.
 class Words {
  public:
@@ -34,9 +36,8 @@ class Words {
 
   [[nodiscard]] Shadow get(std::uintptr_t address) const {
     if (on_stack_) {
-      const std::vector<Shadow>& stack = thread_.shadows.stack;
-      const std::size_t index = ThreadShadows::index_of(thread_.fiber.below_top(address));
-      return index < stack.size() ? stack[index] : Shadow{};
+      const std::size_t index = index_at(thread_.fiber.below_top(address));
+      return index < thread_.shadows.words_in_use ? thread_.shadows.stack[index] : Shadow{};
     }
     if (shared_ == nullptr) return {};
     const auto found = shared_->find(key_of(address));
@@ -45,11 +46,13 @@ class Words {
 
   void set(std::uintptr_t address, Shadow word) const {
     if (on_stack_) {
-      std::vector<Shadow>& stack = thread_.shadows.stack;
-      const std::size_t index = ThreadShadows::index_of(thread_.fiber.below_top(address));
-      if (index >= stack.size() && word.kind == Shadow::kNone) return;
-      if (index >= stack.size()) stack.resize(index + 1);
-      stack[index] = word;
+      ThreadShadows& own = thread_.shadows;
+      const std::size_t index = index_at(thread_.fiber.below_top(address));
+      if (index >= own.words_in_use && !word.lacks_value()) return;
+      own.words_in_use = std::max(own.words_in_use, index + 1);
+      if (index >= own.stack.size()) own.stack.resize(index + 1);
+      own.unset_words += word.lacks_value() ? 1 : 0;
+      own.unset_words -= std::exchange(own.stack[index], word).lacks_value() ? 1 : 0;
     } else if (word.lacks_value()) {
       (*shared_)[key_of(address)] = word;
       thread_.launch->ledger.has_shared_shadows = true;
@@ -109,6 +112,15 @@ void judge_copy(Thread& thread, std::uintptr_t from, std::size_t bytes, Site sit
 
 }  // namespace
 
+void ThreadShadows::leave(std::size_t frame) {
+  const auto has_ended = [&](Bounds variable) { return variable.start > frame; };
+  escaped.erase(std::remove_if(escaped.begin(), escaped.end(), has_ended), escaped.end());
+  for (; unset_words != 0 && words_in_use > index_at(frame) + 1; --words_in_use) {
+    if (std::exchange(stack[words_in_use - 1], {}).lacks_value()) --unset_words;
+  }
+  if (unset_words == 0) words_in_use = 0;
+}
+
 void mark_unset(Thread& thread, std::uintptr_t address, const Local& local) {
   const Words words(thread, address, false);
   const auto mark = [&](std::uintptr_t at, std::size_t done, std::size_t length) {
@@ -126,14 +138,11 @@ void mark_unset(Thread& thread, std::uintptr_t address, const Local& local) {
 Shadow load_shadow(Thread& thread, std::uintptr_t address, std::size_t bytes, Site site) {
   const Words words(thread, address, false);
   if (!words.exist()) return {};
-  const Shadow first = words.get(address);
-  bool all_alike = address % kWordBytes == 0 && (bytes == 4 || bytes == 8);
   Shadow blamed{};
   std::uint32_t unset = 0;
   bool is_computed = false;
   const auto gather = [&](std::uintptr_t at, std::size_t done, std::size_t length) {
     const Shadow word = words.get(at);
-    all_alike = all_alike && shadow_bits(word) == shadow_bits(first);
     const std::uint32_t missing = unset_in_piece(word, at, length);
     if (missing == 0) return;
     if (unset == 0 || (word.is_computed && !is_computed)) blamed = word;
@@ -141,7 +150,7 @@ Shadow load_shadow(Thread& thread, std::uintptr_t address, std::size_t bytes, Si
     unset |= missing << done;
   };
   for_each_piece(address, std::min(bytes, kWidestShadowed), gather);
-  if (unset == 0) return all_alike && !first.lacks_value() ? first : Shadow{};
+  if (unset == 0) return {};
 
   if (blamed.kind == Shadow::kUnread) {
     const std::size_t start = __builtin_ctz(unset);
@@ -169,7 +178,7 @@ void store_shadow(Thread& thread, std::uintptr_t address, std::size_t bytes, Sha
     } else if (left_unset != 0) {
       word.detail &= ~covered;
     } else {
-      word = covered == kWholeWord && !value.lacks_value() ? value : Shadow{};
+      word = {};
     }
     words.set(at, word);
   });

@@ -1,5 +1,4 @@
-// The shadows of what lies in memory, one for each word. A thread's stack keeps every kind, shared
-// memory keeps those of unset values, and global memory keeps none.
+// The unset bytes of the stack and of shared memory, with a shadow for each word.
 #pragma once
 
 #include <array>
@@ -14,15 +13,20 @@
 namespace warpladder_sim {
 
 struct ThreadShadows {
+  /// While there are none, as is usual, no access needs to look at `stack`.
+  std::size_t unset_words = 0;
+  /// The variables to which a pointer has been stored in memory, as a lambda's captures are.
+  std::vector<Bounds> escaped;
   /// A function's result, then its arguments, on their way. Further arguments lose their shadows.
   std::array<std::uint64_t, 24> slots{};
-  /// For each word, from the top down, as far as the last one that has needed a shadow.
-  std::vector<Shadow> stack;
+  std::vector<Shadow> stack;     ///< for each word, from the top down
+  std::size_t words_in_use = 0;  ///< those after them are all zero
 
-  static std::size_t index_of(std::size_t below_top) { return (below_top - 1) / 4; }
   std::uint64_t take(std::size_t slot) {
     return slot < slots.size() ? std::exchange(slots[slot], 0) : 0;
   }
+  /// A function returns, whose variables all lie further than this below the stack's top.
+  void leave(std::size_t frame);
 };
 
 /// By the address of a word.

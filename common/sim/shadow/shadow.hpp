@@ -13,7 +13,7 @@ struct Thread;
 struct Shadow {
   enum Kind : std::uint8_t {
     kNone,
-    /// A pointer into the local variable `id`, which starts `detail` bytes below the stack's top.
+    /// A pointer into a local variable. The other bits are a Bounds.
     kLocal,
     /// An integer or pointer that the overflow `id` has changed. `detail` is a float: how much must
     /// be added to give the true value, with the integer taken as signed.
@@ -37,6 +37,20 @@ inline std::uint64_t shadow_bits(Shadow shadow) {
   return __builtin_bit_cast(std::uint64_t, shadow);
 }
 inline Shadow shadow_from(std::uint64_t bits) { return __builtin_bit_cast(Shadow, bits); }
+
+/// The shadow of a pointer into a local variable, which takes less than a megabyte.
+struct Bounds {
+  std::uint64_t start : 20;  ///< how far below the stack's top
+  std::uint64_t bytes : 20;
+  std::uint64_t id : 20;
+  std::uint64_t was_left : 1;  ///< a pointer that lay outside it has been stored in memory
+  std::uint64_t kind : 3;
+};
+
+inline Bounds bounds_from(std::uint64_t bits) { return __builtin_bit_cast(Bounds, bits); }
+inline std::uint64_t shadow_bits(Bounds bounds) {
+  return __builtin_bit_cast(std::uint64_t, bounds);
+}
 
 inline Shadow make_shadow(Shadow::Kind kind, std::uint32_t id, std::uint32_t detail) {
   return {detail, id, 0, 0, kind};

@@ -33,7 +33,8 @@ ARCHITECTURE = 900
 _OLDEST_ARCHITECTURE = 750
 _TO_IR = [
     *["-x", "c++-cpp-output", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"],
-    *["-g", "-gdwarf-4", "-fno-caret-diagnostics"],  # findings name local variables
+    *["-g", "-gdwarf-4", "-gno-column-info"],  # findings name lines and local variables
+    "-fno-caret-diagnostics",
     "-fdebug-compilation-dir=/",  # or paths below the working folder lose their start
 ]
 _TO_OBJECT = [
@@ -84,6 +85,8 @@ class Options:
     """Code that follows none is quicker."""
     shadows: bool = True
     """Without them, unset locals, indices past locals and overflows go unseen."""
+    alone: bool = True
+    """No other file calls its device functions, or has any that it calls."""
     prelude: bool = False
     """The usual standard headers are included first, and parsed only once."""
     optimise: bool = False
@@ -109,6 +112,7 @@ def _compile(clang: Clang, source: Path, expanded: str, output: Path, options: O
         clang.version,
         work_and_depth=options.work_and_depth,
         shadows=options.shadows,
+        alone=options.alone,
         optimise=options.optimise,
     )
     arguments = [*_TO_OBJECT, *(_OPTIMISE if options.optimise else ()), "-", "-o", str(output)]

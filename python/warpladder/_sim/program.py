@@ -64,7 +64,8 @@ class Toolchain:
         while True:
             try:
                 if is_cuda or (alone and source.suffix != ".c"):
-                    return compile_object(self.clang, source, output, flags, Options(optimise=True))
+                    options = Options(alone=alone, optimise=True)
+                    return compile_object(self.clang, source, output, flags, options)
                 compile_for_host(self.clang, source, output, flags)
                 return ARCHITECTURE
             except subset.ToolkitHeaderError as error:

@@ -14,6 +14,10 @@ from warpladder._sim.hooks.ir import NAME, Function
 from warpladder._sim.hooks.optimising import Optimiser, Role
 from warpladder._sim.hooks.shadows import calls, carrying, quick
 from warpladder._sim.hooks.shadows.texts import Texts, Wording
+from warpladder._sim.hooks.shadows.module import Module
+from warpladder._sim.hooks.shadows.reach import DeviceFunction
+from warpladder._sim.hooks.shadows.unset_variables import unset_variables
+from warpladder._sim.hooks.shadows.calls import Writer
 
 _FUNCTION = re.compile(r"^define .*\n(?:.*\n)*?}$", re.MULTILINE)
 _GLOBAL = re.compile(rf"@{NAME}")
@@ -32,7 +36,7 @@ _Additions = Mapping[int, Sequence[str]]
 
 
 def instrument(
-    module: str, clang_version: int, *, work_and_depth: bool, shadows: bool, optimise: bool
+    module: str, clang_version: int, *, work_and_depth: bool, shadows: bool, alone: bool, optimise: bool
 ) -> str:
     """With `optimise`, the result is for Clang at -O2; see optimising.py."""
     module, metadata = variables.split_off(module)
@@ -68,33 +72,38 @@ def instrument(
     def with_control(body: list[str]) -> list[str]:
         return control.watch_branches(control.watch_loops_and_calls(body, pointer))
 
-    whole = carrying.Module(pointer, texts, lambda name: name in hooked and name in on_device)
+    def read(name: str) -> DeviceFunction:
+        # A word of the stack has one shadow, so no two variables may share one.
+        header, *body = _NARROW_VARIABLE.sub(r"\g<1>4", functions[name]).split("\n")
+        code = Function(header, body)
+        named = debug_information.variables_of(code)
+        return DeviceFunction(code, named, unset_variables(code, named), name in kernels)
 
-    def device_copies(name: str, header: str, body: list[str]) -> tuple[list[str], list[str]]:
+    whole = Module({name: read(name) for name in hooked & on_device}, functions, is_whole_program=alone)
+
+    def device_copies(name: str) -> tuple[list[str], list[str]]:
         """The body that is counted, and the quick one."""
-        parsed = Function(header, body)
-        named = debug_information.variables_of(parsed)
+        function = whole.functions[name]
+        parsed, named = function.code, function.variables
+        body, reach = [one.line for one in parsed.instructions], shadows and whole.reach_of(name)
         divisors = numbers.divisors(parsed, Wording(parsed, named), texts)
         added = [
             flow.tagging(parsed, takes_tags) if work_and_depth else {},
-            carrying.carrying(parsed, named, whole, is_kernel=name in kernels) if shadows else {},
+            carrying.carrying(function, reach, Writer(pointer), texts) if reach else {},
             divisors,
             uses.marks(parsed) if uses.may_have_marks(functions[name]) else {},
         ]
         counted = numbers.watch_comparisons(with_control(with_additions(body, *added)))
         if optimise:
-            body = with_additions(body, quick.bounds(parsed, named, whole), divisors)
+            body = with_additions(body, quick.bounds(parsed, named, Writer(pointer), texts), divisors)
             body = numbers.saturating(control.watch_loops_and_calls(body, pointer))
         return numbers.saturating(counted), body
 
     def rewrite(function: re.Match[str]) -> str:
-        name = _GLOBAL.findall(function[0].partition("\n")[0])[0]
-        # A word of the stack has one shadow, so no two variables may share one.
-        text = _NARROW_VARIABLE.sub(r"\g<1>4", function[0]) if name in on_device else function[0]
-        header, *body = text.split("\n")
-        header, counted = _make_private(header), body
-        if name in hooked and name in on_device:
-            counted, body = device_copies(name, header, body)
+        header, *body = function[0].split("\n")
+        header, name, counted = _make_private(header), _GLOBAL.findall(header)[0], body
+        if name in whole.functions:
+            counted, body = device_copies(name)
         elif name in hooked:
             counted = with_control(body)
         if optimiser is None:

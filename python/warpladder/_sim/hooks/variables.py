@@ -11,11 +11,10 @@ from warpladder._sim.hooks.ir import NAME, Function
 # Clang 19 turned the calls into records.
 _DECLARATION = re.compile(
     r"^  (?:call void @llvm\.dbg\.|  #dbg_)"
-    rf"(?:declare\(.*? (%{NAME}), (?:metadata )?!(\d+), (?:metadata )?!DIExpression\((\))?"
-    r".*!(\d+)\)?|.*)$",
+    rf"(?:declare\(.*? (%{NAME}), (?:metadata )?!(\d+), (?:metadata )?!DIExpression\((\))?)?.*",
     re.MULTILINE,
 )
-_COMMENT = re.compile(rf"  ; variable (%{NAME}) (\d+) (\d+) (\)?)")
+_COMMENT = re.compile(rf"  ; variable (%{NAME}) (\d+) (\)?)")
 _FIELD = re.compile(r'(\w+): !?("[^"]*"|[^,)]*)')
 _ONLY_FOR_DEBUGGERS = re.compile(r", (?:enums|retainedTypes|globals|imports|retainedNodes): !\d+")
 _OF_A_GLOBAL = re.compile(r"^(@.*?)(?:, !dbg !\d+)+", re.MULTILINE)
@@ -30,7 +29,7 @@ def split_off(module: str) -> tuple[str, str]:
     Together they make a module with only line tables, which is all that the program needs.
     """
     code, start, metadata = module.partition("\n!llvm.")
-    code = _DECLARATION.sub(r"  ; variable \1 \2 \4 \3", code)
+    code = _DECLARATION.sub(r"  ; variable \1 \2 \3", code)
     variables, first, functions = code.partition("\ndefine ")
     code = _OF_A_GLOBAL.sub(r"\1", variables) + first + functions
     metadata = _ONLY_FOR_DEBUGGERS.sub("", start + metadata)
@@ -56,7 +55,6 @@ class Variable:
     is_parameter: bool
     number: int
     """Of the line that declares it."""
-    location: str
 
 
 class DebugInformation:
@@ -117,13 +115,12 @@ class DebugInformation:
         # Structured bindings and anonymous unions give several names to one place.
         names = Counter(address for _, address, *_ in declared)
         variables = {}
-        for one, address, node, place, is_direct in declared:
+        for one, address, node, is_direct in declared:
             fields = self._fields(node)
             whole = replace(self._type(fields["type"]), name=fields.get("name", "").strip('"'))
             is_its_own = is_direct and names[address] == 1
             has_place = address not in function.defined or function.variable_at(address) == address
             if is_its_own and has_place and whole.name and whole.bytes:
                 variables[address] = Variable(
-                    whole, "arg" in fields, one.number, f", !dbg !{place}"
-                )
+                    whole, "arg" in fields, one.number)
         return variables

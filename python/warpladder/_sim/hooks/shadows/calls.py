@@ -13,6 +13,8 @@ _HOOKS = {
     "read": "i64 (i64)",
     "declare": "void (POINTER nocapture, POINTER)",
     "point_to": "i64 (POINTER nocapture, POINTER)",
+    "escape": "void (POINTER nocapture, i64)",
+    "recover": "i64 (POINTER nocapture, i64)",
     "leave": "void (POINTER nocapture)",
     "load": "i64 (POINTER nocapture, i64, i64)",
     "store": "void (POINTER nocapture, i64, i64, i64)",

@@ -6,8 +6,7 @@ and results, are with the simulator.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import pairwise
 
 from warpladder._sim.hooks.ir import (
@@ -22,28 +21,20 @@ from warpladder._sim.hooks.ir import (
 )
 from warpladder._sim.hooks.shadows.calls import NONE, Effect, Writer
 from warpladder._sim.hooks.shadows.choices import Choice, Write
-from warpladder._sim.hooks.shadows.reach import Reach
+from warpladder._sim.hooks.shadows.reach import Border, DeviceFunction, Reach
+from warpladder._sim.hooks.shadows.module import SHUFFLE
 from warpladder._sim.hooks.shadows.texts import Texts
 from warpladder._sim.hooks.shadows.values import Values
 from warpladder._sim.hooks.variables import Variable
 
 _RESULT = 0
 """The slot of a function's result. Argument n has slot n + 1."""
-_SHUFFLE = re.compile(r"@_Z\d+__shfl\w*_sync")
-_SHUFFLED_SLOT = 2
+_BY_VALUE = re.compile(r"byval\((.*)\) ")
 _WARP_CALL = re.compile(r"@_Z\d+__(?:\w+_sync|syncthreads|syncwarp)")
 _INCOMING = re.compile(rf"\[ (.+?), %({NAME}) \]")
 _UNKNOWN_BYTES = "16"
 _ONES = {"float": "0xFFFFFFFFE0000000", "double": "0xFFFFFFFFFFFFFFFF"}
 """What common/sim/hooks/shadow.cpp fills the other variables with."""
-
-
-@dataclass(frozen=True)
-class Module:
-    pointer: str
-    texts: Texts
-    has_hooks: Callable[[str], bool]
-    """Of a function, by its name."""
 
 
 def _into_rows(steps: list[Instruction]) -> Iterator[Instruction]:
@@ -61,14 +52,11 @@ def _into_rows(steps: list[Instruction]) -> Iterator[Instruction]:
 
 
 class _Carrier:
-    def __init__(
-        self, function: Function, variables: dict[str, Variable], module: Module, *, is_kernel: bool
-    ) -> None:
-        self.function, self.variables, self.module = function, variables, module
-        self.is_kernel = is_kernel
-        self.reach = reach = Reach(function, variables, self._passes_shadows, is_kernel=is_kernel)
-        self.writer = writer = Writer(module.pointer)
-        self.values = Values(function, variables, reach, writer, module.texts)
+    def __init__(self, function: DeviceFunction, reach: Reach, writer: Writer, texts: Texts) -> None:
+        self.function, self.variables = function.code, function.variables
+        self.start_unset, self.reach = function.start_unset, reach
+        self.writer, self.texts = writer, texts
+        self.values = Values(function.code, function.variables, reach, writer, texts)
         self.slots = {name: writer.slot() for name in sorted(reach.plain & reach.shadowed)}
         joins = sorted({choice.join for choice in reach.choices.values()})
         self.conditions = {join: writer.slot() for join in joins}
@@ -80,36 +68,34 @@ class _Carrier:
             for write in choice.writes:
                 self.chosen_writes[write.by][choice.join] = write
 
-    def _has_hooks(self, call: Instruction) -> bool:
-        is_known = call.callee[0] == "%" or self.module.has_hooks(call.callee)
-        return is_known and "..." not in call.returned_type
-
-    def _passes_shadows(self, call: Instruction) -> bool:
-        return self._has_hooks(call) or bool(_SHUFFLE.match(call.callee))
-
     def _enter(self) -> None:
         writer = self.writer
-        for slot, parameter in enumerate([] if self.is_kernel else self.function.parameters, 1):
-            if copied := re.search(r"byval\((.*)\) ", parameter):
-                writer.call("take_struct", slot, writer.pointer(parameter), size_of(copied[1]))
-            elif parameter != "...":
+        for number in sorted(self.reach.border.takes):
+            parameter, slot = self.function.parameters[number], number + 1
+            if not (copied := _BY_VALUE.search(parameter)):
                 shadow = writer.call("take", slot)
                 if value_of(parameter) not in self.variables:
                     self.values.known[value_of(parameter)] = shadow
+            elif self.reach.follows_unset:
+                writer.call("take_struct", slot, writer.pointer(parameter), size_of(copied[1]))
 
     def _leave(self, one: Instruction) -> None:
-        writer = self.writer
-        if one.text != "void":
+        writer, reach = self.writer, self.reach
+        if reach.border.gives:
             writer.call("pass", _RESULT, self.values.of(one.text))
-        if any(made.result not in self.reach.plain for made in self.function.having("alloca")):
+        own = {made.result for made in self.function.having("alloca")} - reach.plain
+        if (own and reach.follows_unset) or self.variables.keys() & reach.addressing - reach.plain:
             writer.call("leave", writer.frame())
-        for parameter in self.function.parameters:
-            if copied := re.search(r"byval\((.*)\) ", parameter):  # it lies in the caller's frame
+        for parameter in self.function.parameters if reach.follows_unset else ():
+            if copied := _BY_VALUE.search(parameter):  # it lies in the caller's frame
                 writer.call("store", writer.pointer(parameter), size_of(copied[1]), NONE, NONE)
+
+    def _may_hold_unset(self, pointer: str) -> bool:
+        return self.reach.follows_unset and self.reach.may_point_inward(pointer)
 
     def _declare(self, address: str, variable: Variable) -> None:
         writer, operand = self.writer, self.writer.variable(self.function, address)
-        description = self.module.texts.description(variable)
+        description = self.texts.description(variable)
         if address not in self.reach.plain:
             writer.call("declare", writer.pointer(operand), description)
             return
@@ -136,62 +122,60 @@ class _Carrier:
         writer, (kind, pointer, *_) = self.writer, one.operands
         if one.address in self.slots:
             shadow = writer.get(self.slots[one.address])
-            if one.address not in self.reach.start_unset:
+            if one.address not in self.start_unset:
                 return shadow
             return writer.call("read", shadow, place=location(one.line))
         if one.address in self.reach.plain or one.is_atomic:
             return NONE
-        address = self._of_address(pointer, one)
-        if address == NONE and not self.reach.may_hold_shadows(pointer):
-            return NONE
-        arguments = writer.pointer(pointer), size_of(kind), address
-        shadow = writer.call("load", *arguments, place=location(one.line))
-        return shadow if one.result in self.reach.unset else NONE
+        address, shadow = self._of_address(pointer, one), NONE
+        if address != NONE or self._may_hold_unset(pointer):
+            arguments = writer.pointer(pointer), size_of(kind), address
+            shadow = writer.call("load", *arguments, place=location(one.line))
+        if is_pointer(kind) and one.result in self.reach.addressing:
+            writer.at = one.number + 1
+            return writer.call("recover", writer.pointer(f"{kind} {one.result}"), shadow)
+        return shadow
 
     def _store(self, one: Instruction) -> None:
-        writer, (stored, pointer, *_) = self.writer, one.operands
+        writer, reach, (stored, pointer, *_) = self.writer, self.reach, one.operands
         if one.address in self.slots:
             writer.put(self.slots[one.address], self.values.of(stored))
-        elif one.address not in self.reach.plain and not one.is_atomic:
-            may_keep = self.reach.may_hold_shadows(pointer)
-            may_matter = may_keep or value_of(stored) in self.reach.unset
-            shadows = self._of_address(pointer, one), self.values.of(stored) if may_matter else NONE
-            if may_keep or shadows != (NONE, NONE):
-                target = writer.pointer(pointer), size_of(typed_value(stored)[0])
-                writer.call("store", *target, *shadows, place=location(one.line))
+        if one.address in reach.plain or one.is_atomic:
+            return
+        kind, value = typed_value(stored)
+        shadow = self.values.of(value) if value in reach.unset else NONE
+        shadows = self._of_address(pointer, one), shadow
+        if shadows != (NONE, NONE) or self._may_hold_unset(pointer):
+            target = writer.pointer(pointer), size_of(kind)
+            writer.call("store", *target, *shadows, place=location(one.line))
+        if is_pointer(kind) and value in reach.addressing:
+            writer.call("escape", writer.pointer(stored), self.values.of(value))
 
     def _copy_or_fill(self, one: Instruction) -> None:
         writer, (to, origin, size, *_) = self.writer, one.arguments
         place, target = location(one.line), self._of_address(to, one)
+        source = NONE if one.is_fill else self._of_address(origin, one)
+        if (target, source) == (NONE, NONE) and not self.reach.follows_unset:
+            return
         if one.is_fill:
             writer.call("store", writer.pointer(to), value_of(size), target, NONE, place=place)
         else:
             ends = writer.pointer(to), writer.pointer(origin), value_of(size)
-            writer.call("copy", *ends, target, self._of_address(origin, one), place=place)
+            writer.call("copy", *ends, target, source, place=place)
 
-    def _call_with_hooks(self, one: Instruction, after: int) -> str:
-        writer, passed = self.writer, []
-        for slot, argument in enumerate(one.arguments, start=1):
-            if "byval(" in argument:
-                shadow = writer.make("ptrtoint {} {} to i64".format(*typed_value(argument)))
-            elif (shadow := self.values.of(argument)) == NONE:
-                continue
-            writer.call("pass", slot, shadow)
-            passed.append(slot)
-        if one.callee[0] == "%":  # it may be a function that takes no shadows, and gives none
-            writer.call("pass", _RESULT, NONE)
+    def _call_with_hooks(self, one: Instruction, border: Border, after: int) -> str:
+        writer = self.writer
+        for number in sorted(border.takes):
+            argument = one.arguments[number]
+            if "byval(" not in argument:
+                if (shadow := self.values.of(argument)) != NONE:
+                    writer.call("pass", number + 1, shadow)
+            elif self.reach.follows_unset:
+                address = writer.make("ptrtoint {} {} to i64".format(*typed_value(argument)))
+                writer.call("pass", number + 1, address)
         writer.at = after
-        for slot in passed if one.callee[0] == "%" else ():
-            writer.call("pass", slot, NONE)
-        return writer.call("take", _RESULT) if one.result else NONE
-
-    def _shuffle(self, one: Instruction, after: int, place: str) -> str:
-        mask, value, *lanes = one.arguments
-        self.writer.use(Effect.WARP_CALL, self.values.unset_parts(mask, *lanes), place)
-        if (shadow := self.values.of(value)) != NONE:
-            self.writer.call("pass", _SHUFFLED_SLOT, shadow)
-        self.writer.at = after
-        return self.writer.call("take", _RESULT)
+        is_wanted = border.gives and one.result in self.reach.shadowed
+        return writer.call("take", _RESULT) if is_wanted else NONE
 
     def _hand_over(self, one: Instruction, argument: str, place: str) -> None:
         is_atomic = "atomic" in one.callee and argument is one.arguments[0]
@@ -201,7 +185,7 @@ class _Carrier:
         elif is_atomic:
             size = size_of(one.returned_type.rpartition(" ")[2]) if one.result else "1"
         writer, shadow = self.writer, self.values.of(argument)
-        if shadow != NONE or self.reach.may_hold_shadows(argument):
+        if (is_atomic and shadow != NONE) or self._may_hold_unset(argument):
             writer.call(
                 "hand_over", writer.pointer(argument), size, shadow, int(is_atomic), place=place
             )
@@ -236,10 +220,11 @@ class _Carrier:
             rest = self.function.instructions[after].line
             after = self.function.first_after_phis(re.findall(rf"label %({NAME})", rest)[0])
             place = location(rest)
-        if self._has_hooks(one):
-            return self._call_with_hooks(one, after)
-        if _SHUFFLE.match(one.callee):
-            return self._shuffle(one, after, place)
+        if SHUFFLE.match(one.callee):
+            mask, _, *lanes = one.arguments
+            self.writer.use(Effect.WARP_CALL, self.values.unset_parts(mask, *lanes), place)
+        if border := self.reach.borders.get(one):
+            return self._call_with_hooks(one, border, after)
         return self._call_without_hooks(one, after, place)
 
     def _again(self, operand: str) -> str:
@@ -313,7 +298,7 @@ class _Carrier:
     def run(self) -> dict[int, list[str]]:
         self._enter()
         joins = {self.function.first_after_phis(block): block for block in self.conditions}
-        declared = {self.variables[name].number: name for name in self.reach.start_unset}
+        declared = {self.variables[name].number: name for name in self.start_unset}
         for one in self.function.instructions:
             self.writer.at = one.number
             if one.number in joins:
@@ -325,7 +310,7 @@ class _Carrier:
 
 
 def carrying(
-    function: Function, variables: dict[str, Variable], module: Module, *, is_kernel: bool
+    function: DeviceFunction, reach: Reach, writer: Writer, texts: Texts
 ) -> dict[int, list[str]]:
     """What to put before each line, by its number."""
-    return _Carrier(function, variables, module, is_kernel=is_kernel).run()
+    return _Carrier(function, reach, writer, texts).run()

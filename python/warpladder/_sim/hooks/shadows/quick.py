@@ -3,9 +3,11 @@
 Only an array that the function names itself is known there. The optimiser removes most checks.
 """
 
+from collections.abc import Mapping
+
 from warpladder._sim.hooks.ir import Function, location, offset_in, size_of, typed_value, value_of
 from warpladder._sim.hooks.shadows.calls import Writer
-from warpladder._sim.hooks.shadows.carrying import Module
+from warpladder._sim.hooks.shadows.texts import Texts
 from warpladder._sim.hooks.variables import Variable
 
 DEFINITIONS = """
@@ -26,10 +28,9 @@ inside:
 
 
 def bounds(
-    function: Function, variables: dict[str, Variable], module: Module
+    function: Function, variables: Mapping[str, Variable], writer: Writer, texts: Texts
 ) -> dict[int, list[str]]:
     """What to put before each line, by its number."""
-    writer = Writer(module.pointer)
     for one in function.instructions:
         if one.is_copy:
             places = [(one.arguments[1], False), (one.arguments[0], True)]
@@ -54,7 +55,7 @@ def bounds(
                     more = writer.make(f"mul i64 {index}, {size_of(step.element_type)}")
                 offset = writer.make(f"add i64 {offset}, {more}")
             writer.do(
-                f"call void @shadow.within(POINTER {module.texts.description(variable)}, "
+                f"call void @shadow.within(POINTER {texts.description(variable)}, "
                 f"i64 {variable.whole.bytes}, i64 {offset}, i64 {size}, i1 {is_store:d})"
                 + location(one.line)
             )

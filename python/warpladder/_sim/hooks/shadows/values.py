@@ -1,5 +1,7 @@
 """The shadow of a value that is worked out from others. It is only made where something asks."""
 
+from collections.abc import Mapping
+
 from warpladder._sim.hooks.ir import (
     Function,
     Instruction,
@@ -29,7 +31,7 @@ class Values:
     def __init__(
         self,
         function: Function,
-        variables: dict[str, Variable],
+        variables: Mapping[str, Variable],
         reach: Reach,
         writer: Writer,
         texts: Texts,
