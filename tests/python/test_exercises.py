@@ -75,6 +75,8 @@ WRONG = [
 FAULTY = [
     ("03", ("    __syncthreads();\n  }", "  }"), "shared_race", "partial[thread + stride]"),
     ("03", ("index < count ?", "index <= count ?"), "out_of_bounds", "input[index]"),
+    ("08", ("T sum{};", "T sum;"), "uninitialised_local_read", "sum += first"),
+    ("16", ("item < Width; ++item", "item <= Width; ++item"), "out_of_bounds", "item <= Width"),
     ("00", ("atomicAdd(total, input[index])", "*total += input[index]"), "global_race", "+="),
     ("31", ("atomicAdd(total, sum)", "*total += sum"), "global_race", "*total +="),
     ("10", ("atomicInc(&arrivals, gridDim.x - 1) ==", "blockIdx.x =="),

@@ -182,6 +182,19 @@ CASE(pointers_to_the_ends) {
   EXPECT(*output == 5 + 3 + 4 + 5 + 2);
 }
 
+template <int Size>
+struct Table {
+  int cells[Size];
+};
+template <int Size>
+__device__ int last_of(Table<Size> table) {
+  return [&] { return table.cells[Size - 1]; }();
+}
+__global__ void pass_two_tables(int* output) {
+  *output = last_of(Table<40>{}) + last_of(Table<8>{}) + last_of(Table<40>{});
+}
+CASE(parameters_in_one_place_in_turn) { pass_two_tables<<<1, 1>>>(zeros(1)); }
+
 __global__ void hash_and_draw(int* table, unsigned size, unsigned factor) {
   unsigned state = threadIdx.x;
   for (int round = 0; round < 20; ++round) {

@@ -134,6 +134,13 @@ void warpladder_sim_shadow_leave(std::uintptr_t frame) {
   if (own.unset_words != 0 || !own.escaped.empty()) own.leave(running->fiber.below_top(frame));
 }
 
+void warpladder_sim_shadow_end_parameter(ShadowBits pointer) {
+  if (pointer == 0) return;
+  std::vector<Bounds>& escaped = running->shadows.escaped;
+  const auto ends = [&](Bounds other) { return other.start == bounds_from(pointer).start; };
+  escaped.erase(std::remove_if(escaped.begin(), escaped.end(), ends), escaped.end());
+}
+
 ShadowBits warpladder_sim_shadow_load(std::uintptr_t address, std::size_t bytes,
                                       ShadowBits pointer) {
   if (running == nullptr) return 0;
@@ -275,7 +282,7 @@ ShadowBits warpladder_sim_shadow_chosen(ShadowBits value, ShadowBits condition) 
 // Calls.
 
 void warpladder_sim_shadow_pass(std::size_t slot, ShadowBits value) {
-  if (is_observed() && slot < running->shadows.slots.size()) running->shadows.slots[slot] = value;
+  if (running != nullptr && slot < running->shadows.slots.size()) running->shadows.slots[slot] = value;
 }
 
 ShadowBits warpladder_sim_shadow_take(std::size_t slot) {

@@ -34,7 +34,7 @@ _OLDEST_ARCHITECTURE = 750
 _TO_IR = [
     *["-x", "c++-cpp-output", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"],
     *["-g", "-gdwarf-4", "-gno-column-info"],  # findings name lines and local variables
-    "-fno-caret-diagnostics",
+    *["-fno-caret-diagnostics", "-fdiscard-value-names"],
     "-fdebug-compilation-dir=/",  # or paths below the working folder lose their start
 ]
 _TO_OBJECT = [

@@ -13,11 +13,11 @@ from warpladder._sim.hooks import control, flow, numbers, uses, variables
 from warpladder._sim.hooks.ir import NAME, Function
 from warpladder._sim.hooks.optimising import Optimiser, Role
 from warpladder._sim.hooks.shadows import calls, carrying, quick
-from warpladder._sim.hooks.shadows.texts import Texts, Wording
+from warpladder._sim.hooks.shadows.calls import Writer
 from warpladder._sim.hooks.shadows.module import Module
 from warpladder._sim.hooks.shadows.reach import DeviceFunction
+from warpladder._sim.hooks.shadows.texts import Texts, Wording
 from warpladder._sim.hooks.shadows.unset_variables import unset_variables
-from warpladder._sim.hooks.shadows.calls import Writer
 
 _FUNCTION = re.compile(r"^define .*\n(?:.*\n)*?}$", re.MULTILINE)
 _GLOBAL = re.compile(rf"@{NAME}")
@@ -36,7 +36,13 @@ _Additions = Mapping[int, Sequence[str]]
 
 
 def instrument(
-    module: str, clang_version: int, *, work_and_depth: bool, shadows: bool, alone: bool, optimise: bool
+    module: str,
+    clang_version: int,
+    *,
+    work_and_depth: bool,
+    shadows: bool,
+    alone: bool,
+    optimise: bool,
 ) -> str:
     """With `optimise`, the result is for Clang at -O2; see optimising.py."""
     module, metadata = variables.split_off(module)
@@ -79,7 +85,9 @@ def instrument(
         named = debug_information.variables_of(code)
         return DeviceFunction(code, named, unset_variables(code, named), name in kernels)
 
-    whole = Module({name: read(name) for name in hooked & on_device}, functions, is_whole_program=alone)
+    whole = Module(
+        {name: read(name) for name in hooked & on_device}, functions, is_whole_program=alone
+    )
 
     def device_copies(name: str) -> tuple[list[str], list[str]]:
         """The body that is counted, and the quick one."""
@@ -95,7 +103,9 @@ def instrument(
         ]
         counted = numbers.watch_comparisons(with_control(with_additions(body, *added)))
         if optimise:
-            body = with_additions(body, quick.bounds(parsed, named, Writer(pointer), texts), divisors)
+            body = with_additions(
+                body, quick.bounds(parsed, named, Writer(pointer), texts), divisors
+            )
             body = numbers.saturating(control.watch_loops_and_calls(body, pointer))
         return numbers.saturating(counted), body
 

@@ -158,7 +158,7 @@ class Instruction:
     def target_type(self) -> str:
         return self.text.rpartition(" to ")[2]
 
-    # Clang gives a getelementptr one index into a pointer, or a 0 and then one into what it points to.
+    # Clang gives a getelementptr one index, or else a 0 and then an index into an array or struct.
 
     @property
     def base(self) -> str:

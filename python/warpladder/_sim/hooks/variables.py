@@ -110,17 +110,16 @@ class DebugInformation:
 
     def variables_of(self, function: Function) -> dict[str, Variable]:
         """Those with a name and a known size, by their address."""
-        lines = ((one, _COMMENT.match(one.line)) for one in function.having(""))
-        declared = [(one, *found.groups()) for one, found in lines if found]
+        comments = ((one.number, _COMMENT.match(one.line)) for one in function.having(""))
+        declared = {number: found.groups() for number, found in comments if found}
         # Structured bindings and anonymous unions give several names to one place.
-        names = Counter(address for _, address, *_ in declared)
+        names = Counter(address for address, *_ in declared.values())
         variables = {}
-        for one, address, node, is_direct in declared:
+        for number, (address, node, is_direct) in declared.items():
             fields = self._fields(node)
             whole = replace(self._type(fields["type"]), name=fields.get("name", "").strip('"'))
             is_its_own = is_direct and names[address] == 1
             has_place = address not in function.defined or function.variable_at(address) == address
             if is_its_own and has_place and whole.name and whole.bytes:
-                variables[address] = Variable(
-                    whole, "arg" in fields, one.number)
+                variables[address] = Variable(whole, "arg" in fields, number)
         return variables

@@ -15,6 +15,7 @@ _HOOKS = {
     "point_to": "i64 (POINTER nocapture, POINTER)",
     "escape": "void (POINTER nocapture, i64)",
     "recover": "i64 (POINTER nocapture, i64)",
+    "end_parameter": "void (i64)",
     "leave": "void (POINTER nocapture)",
     "load": "i64 (POINTER nocapture, i64, i64)",
     "store": "void (POINTER nocapture, i64, i64, i64)",

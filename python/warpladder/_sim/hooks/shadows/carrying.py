@@ -11,7 +11,6 @@ from itertools import pairwise
 
 from warpladder._sim.hooks.ir import (
     NAME,
-    Function,
     Instruction,
     is_pointer,
     location,
@@ -21,8 +20,8 @@ from warpladder._sim.hooks.ir import (
 )
 from warpladder._sim.hooks.shadows.calls import NONE, Effect, Writer
 from warpladder._sim.hooks.shadows.choices import Choice, Write
-from warpladder._sim.hooks.shadows.reach import Border, DeviceFunction, Reach
 from warpladder._sim.hooks.shadows.module import SHUFFLE
+from warpladder._sim.hooks.shadows.reach import Border, DeviceFunction, Reach
 from warpladder._sim.hooks.shadows.texts import Texts
 from warpladder._sim.hooks.shadows.values import Values
 from warpladder._sim.hooks.variables import Variable
@@ -32,6 +31,7 @@ _RESULT = 0
 _BY_VALUE = re.compile(r"byval\((.*)\) ")
 _WARP_CALL = re.compile(r"@_Z\d+__(?:\w+_sync|syncthreads|syncwarp)")
 _INCOMING = re.compile(rf"\[ (.+?), %({NAME}) \]")
+_NUMBER = re.compile(r"(?:i\d+|float|double)$")
 _UNKNOWN_BYTES = "16"
 _ONES = {"float": "0xFFFFFFFFE0000000", "double": "0xFFFFFFFFFFFFFFFF"}
 """What common/sim/hooks/shadow.cpp fills the other variables with."""
@@ -52,7 +52,9 @@ def _into_rows(steps: list[Instruction]) -> Iterator[Instruction]:
 
 
 class _Carrier:
-    def __init__(self, function: DeviceFunction, reach: Reach, writer: Writer, texts: Texts) -> None:
+    def __init__(
+        self, function: DeviceFunction, reach: Reach, writer: Writer, texts: Texts
+    ) -> None:
         self.function, self.variables = function.code, function.variables
         self.start_unset, self.reach = function.start_unset, reach
         self.writer, self.texts = writer, texts
@@ -84,10 +86,13 @@ class _Carrier:
         if reach.border.gives:
             writer.call("pass", _RESULT, self.values.of(one.text))
         own = {made.result for made in self.function.having("alloca")} - reach.plain
-        if (own and reach.follows_unset) or self.variables.keys() & reach.addressing - reach.plain:
+        bounded = self.variables.keys() & reach.addressing
+        if own & bounded or (own and reach.follows_unset):
             writer.call("leave", writer.frame())
-        for parameter in self.function.parameters if reach.follows_unset else ():
-            if copied := _BY_VALUE.search(parameter):  # it lies in the caller's frame
+        for parameter in self.function.parameters:  # a struct among them lies in the caller's frame
+            if value_of(parameter) in bounded:
+                writer.call("end_parameter", self.values.of(parameter))
+            if reach.follows_unset and (copied := _BY_VALUE.search(parameter)):
                 writer.call("store", writer.pointer(parameter), size_of(copied[1]), NONE, NONE)
 
     def _may_hold_unset(self, pointer: str) -> bool:
@@ -183,7 +188,7 @@ class _Carrier:
         if known := re.search(r"dereferenceable\((\d+)\)", argument):
             size = known[1]
         elif is_atomic:
-            size = size_of(one.returned_type.rpartition(" ")[2]) if one.result else "1"
+            size = size_of(number[0] if (number := _NUMBER.search(one.returned_type)) else "i8")
         writer, shadow = self.writer, self.values.of(argument)
         if (is_atomic and shadow != NONE) or self._may_hold_unset(argument):
             writer.call(

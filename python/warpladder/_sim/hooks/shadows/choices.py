@@ -36,7 +36,7 @@ class Choice:
 
 
 def _ways(function: Function, branch: Instruction) -> tuple[list[Instruction], str] | None:
-    """All that lies between a branch and its join, unless that has a loop or leaves the function."""
+    """What lies between a branch and its join, unless that loops or leaves the function."""
     between: list[Instruction] = []
     waiting, last = set(branch.targets), branch
     while all(function.starts[block] > last.number for block in waiting):
@@ -77,10 +77,10 @@ def _write(function: Function, branch: Instruction, one: Instruction) -> Write |
     steps = function.steps_to(address)
     if function.variable_at(address) and all(step.has_fixed_offset for step in steps):
         return Write(one, pointer, size, "")
-    for load in function.instructions[function.starts[branch.block] : branch.number]:
-        if load.opcode == "load" and address[0] == "%":
-            if _same_value(function, load.address, address):
-                return Write(one, pointer, size, load.operands[1])
+    earlier = function.instructions[function.starts[branch.block] : branch.number]
+    for load in (each for each in earlier if each.opcode == "load" and address[0] == "%"):
+        if _same_value(function, load.address, address):
+            return Write(one, pointer, size, load.operands[1])
     return None
 
 

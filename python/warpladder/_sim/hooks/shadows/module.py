@@ -12,7 +12,13 @@ _NOTHING = Border(frozenset(), gives=False)
 
 
 class Module:
-    def __init__(self, functions: Mapping[str, DeviceFunction], defined: Collection[str], *, is_whole_program: bool) -> None:
+    def __init__(
+        self,
+        functions: Mapping[str, DeviceFunction],
+        defined: Collection[str],
+        *,
+        is_whole_program: bool,
+    ) -> None:
         """`functions` are those that get hooks, of all that are `defined`."""
         self.functions, self._defined = functions, defined
         # Most kernels set every variable at once, and are then spared most of the hooks.

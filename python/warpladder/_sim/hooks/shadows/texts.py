@@ -16,6 +16,7 @@ _BUILT_IN_NAMES = {
     **{"thread_index": "threadIdx", "block_index": "blockIdx"},
     **{"block_size": "blockDim", "grid_size": "gridDim"},
 }
+_ESCAPE = re.compile(r"\\..")
 _UNKNOWN = "..."
 _DEEPEST = 4
 
@@ -36,9 +37,11 @@ class Texts:
 
     def _define(self, text: str, *, is_description: bool) -> str:
         if text not in self._addresses:
-            # Clang writes a byte that is not ASCII as a backslash and two digits.
-            kind = f"[{len(text) - 2 * text.count(chr(92)) + 1} x i8]"
-            name, value = f"@shadow.text.{len(self._addresses)}", f'c"{text}\\00"'
+            # Clang writes a byte that is not ASCII as a backslash and two digits. Here a P is
+            # written so too, or a name such as POINTERS would be taken for a type.
+            spelt = text.replace("P", r"\50") + r"\00"
+            kind = f"[{len(_ESCAPE.sub('.', spelt))} x i8]"
+            name, value = f"@shadow.text.{len(self._addresses)}", f'c"{spelt}"'
             if is_description:
                 kind, value = f"{{ i64, {kind} }}", f"{{ i64 0, {kind} {value} }}"
             self._definitions.append(f"{name} = private global {kind} {value}\n")
@@ -87,7 +90,7 @@ class Wording:
             return f"{array}[{self.of(index, depth + 1)}]", None
         # Padding and base classes are members in the IR too, so its numbers fit only plain structs.
         name, part = self._place(base, depth)
-        if part and all(one.name for one in part.inner) and _is_dense(part):
+        if part and int(index) < len(part.inner) and _is_plain(part):
             return f"{name}.{part.inner[int(index)].name}", part.inner[int(index)]
         return _UNKNOWN, None
 
@@ -107,5 +110,6 @@ class Wording:
         return f"({text})" if rank < least_rank else text
 
 
-def _is_dense(record: Part) -> bool:
-    return sum(member.bytes for member in record.inner) == record.bytes
+def _is_plain(record: Part) -> bool:
+    is_dense = sum(member.bytes for member in record.inner) == record.bytes
+    return is_dense and all(member.name for member in record.inner)

@@ -20,7 +20,7 @@ class _Paths:
 
     def __init__(self, function: Function, address: str, variable: Variable) -> None:
         self._function, self._address, self._variable = function, address, variable
-        self._needed = _bytes_with_a_value(variable.whole)
+        self._needed = min(_bytes_with_a_value(variable.whole), variable.whole.bytes)
 
     def _is_inside(self, pointer: str) -> bool:
         steps = self._function.steps_to(pointer)
