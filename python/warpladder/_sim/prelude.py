@@ -26,7 +26,8 @@ def precompile(
         draft = folder / f"{uuid.uuid4()}.tmp"
         draft.write_text(start, "utf-8", errors="surrogateescape")
         draft.replace(header)
-        as_header = ["-x", "c++-header", "-fpch-instantiate-templates"]
+        # Without -c, the flags that conda gives its Clang for the linker would make it link.
+        as_header = ["-c", "-x", "c++-header", "-fpch-instantiate-templates"]
         run_clang([*as_header, str(header), "-o", str(draft)])
         draft.replace(compiled)
     flags = ("-include-pch", str(compiled), "-fno-validate-pch")
