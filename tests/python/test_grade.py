@@ -32,7 +32,11 @@ CLASS = {
         "finding",
         "shared_race",
     ),
-    "unset.cuh": (answer_to("08", "T sum{};", "T sum;").text, "finding", "uninitialised_local_read"),
+    "unset.cuh": (
+        answer_to("08", "T sum{};", "T sum;").text,
+        "finding",
+        "uninitialised_local_read",
+    ),
     "ones.cuh": (answer_to("03", ": T{}", ": T{1}").text, "wrong", "wrong_identity"),
     "slip.cuh": (answer_to("03", "partial[0]", "partail[0]").text, "does_not_compile", "compiler"),
     "crashes.cuh": (first_doing("std::abort();"), "finding", "crash"),

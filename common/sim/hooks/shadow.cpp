@@ -282,7 +282,8 @@ ShadowBits warpladder_sim_shadow_chosen(ShadowBits value, ShadowBits condition) 
 // Calls.
 
 void warpladder_sim_shadow_pass(std::size_t slot, ShadowBits value) {
-  if (running != nullptr && slot < running->shadows.slots.size()) running->shadows.slots[slot] = value;
+  if (running != nullptr && slot < running->shadows.slots.size())
+    running->shadows.slots[slot] = value;
 }
 
 ShadowBits warpladder_sim_shadow_take(std::size_t slot) {

@@ -70,7 +70,8 @@ Outcome quotient(const IntegerOperation& operation, const Operand& left, double 
                  bool is_unsigned) {
   if (!left.has_overflowed || left.may_be_meant || divisor <= 1) return {};
   const bool wraps = is_unsigned && left.value < 0;
-  const double dividend = left.value + (wraps ? std::ldexp(1, 8 * operation.bytes) : 0);
+  const double dividend =
+      left.value + (wraps ? std::ldexp(1, 8 * static_cast<int>(operation.bytes)) : 0);
   const double value = std::trunc(dividend / divisor);
   return {value, std::trunc(left.truth() / divisor) - value, true};
 }
