@@ -12,6 +12,8 @@ GROUPS = [
     "_sim",
     "_arrays",
     "_results",
+    "_machine_code",
+    "_estimate",
     "_bench",
     "_views",
     "_commands",

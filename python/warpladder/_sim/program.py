@@ -64,7 +64,7 @@ class Toolchain:
     link_arguments: Sequence[str]
 
     def _compile(
-        self, source: Path, flags: Sequence[str], output: Path, *, is_cuda: bool, watch: bool
+        self, source: Path, flags: Sequence[str], output: Path, options: Options, *, is_cuda: bool
     ) -> int:
         stand_ins = output.with_suffix("") / subset.STAND_INS
         flags = [*flags, "-isystem", str(stand_ins)]
@@ -72,9 +72,8 @@ class Toolchain:
         while True:
             try:
                 if is_cuda:
-                    options = Options(optimise=True, watch_host=watch)
                     return compile_object(self.clang, source, output, flags, options)
-                compile_for_host(self.clang, source, output, flags, watch=watch)
+                compile_for_host(self.clang, source, output, flags, watch=options.watch_host)
                 return ARCHITECTURE
             except subset.ToolkitHeaderError as error:
                 if absent.keys() & error.places.keys():
@@ -98,9 +97,9 @@ class Toolchain:
             raise UnusableError(_link_failure(recipe.sources, linked.stderr))
 
     def build_uncounted(self, source: Path, includes: Sequence[Path]) -> Path:
-        """Beside its source, by the quickest way. It follows no work and depth."""
+        """Beside its source, by the quickest way. It follows no work and depth, and no shadows."""
         recipe, compiled = Recipe([source], includes), source.with_suffix(".o")
-        options = Options(work_and_depth=False, prelude=True, temporary=True)
+        options = Options(work_and_depth=False, shadows=False, prelude=True, temporary=True)
         compile_object(self.clang, source, compiled, recipe.flags(), options)
         self._link(recipe, [compiled], source.with_suffix(""))
         return source.with_suffix("")
@@ -110,10 +109,11 @@ class Toolchain:
         program, sources = folder.absolute() / "program", recipe.sources
         objects = [program.with_name(f"part{number}.o") for number in range(len(sources))]
         watch = shares_with_host(sources, recipe.own_includes(), recipe.defines)
+        options = Options(alone=len(sources) == 1, optimise=True, watch_host=watch)
 
         def compile_one(source: Path, output: Path) -> int:
             return self._compile(
-                source, recipe.flags(), output, is_cuda=recipe.is_cuda(source), watch=watch
+                source, recipe.flags(), output, options, is_cuda=recipe.is_cuda(source)
             )
 
         with ThreadPoolExecutor(machine.cores()) as pool:
