@@ -1,4 +1,4 @@
-add_library(check_main OBJECT main.cpp plan.cpp)
+add_library(check_main OBJECT main.cpp plan.cpp rehearsal.cpp)
 target_link_libraries(check_main PUBLIC problem_headers)
 target_include_directories(check_main PRIVATE ../bench ../verify)
 set(objects $<TARGET_OBJECTS:check_main>)

@@ -4,6 +4,8 @@
 //   program DEVICE VERDICTS PLAN PLACE   the same, and a replay follows that place of the outputs
 //   program DEVICE VERDICTS              times the stage, on a GPU
 //
+// With --shapes for the plan, it lists the shapes at which the stage would be timed.
+//
 // Verdicts go to a file, one JSON object a line, where the stage's printing cannot disturb them.
 #include <unistd.h>
 
@@ -23,6 +25,7 @@
 #include "device/open_device.hpp"
 #include "marks.hpp"
 #include "plan.hpp"
+#include "rehearsal.hpp"
 #include "runtime.hpp"
 #include "timing.hpp"
 
@@ -77,6 +80,7 @@ ladder::Verdict try_step(const ladder::Step& step, unsigned number, cudaStream_t
   for (const ladder::Variant& variant : ladder::variants()) {
     if (variant.type != step.type) continue;
     try {
+      if (step.workload.unfilled) return ladder::rehearse(variant, step.workload, stream);
       const std::unique_ptr<ladder::Trial> trial = variant.prepare(step.workload);
       if (followed) follow_in_replay(*trial, *followed);
       ladder::mark_stage_begins(number, stream);
@@ -97,9 +101,13 @@ void follow_plan(const std::string& path, std::optional<std::size_t> followed,
                  std::ostream& verdicts) {
   std::ifstream text(path);
   const ladder::Stream stream = ladder::make_stream();
-  // Counting is slower, and is done only for a kernel that has already been seen to end.
-  const char* counting = std::getenv("WARPLADDER_SIM_COUNT");
-  limit_processor_time(counting != nullptr && *counting == '1' ? 20 : 5);
+  // Counted runs are slower, and so are the large ones that look for no races. Both are made only
+  // for a kernel that has already been seen to end.
+  const auto is = [](const char* name, char value) {
+    const char* text = std::getenv(name);
+    return text != nullptr && *text == value;
+  };
+  limit_processor_time(is("WARPLADDER_SIM_COUNT", '1') || is("WARPLADDER_SIM_RACES", '0') ? 20 : 5);
   unsigned number = 0;
   for (const ladder::Step& step : ladder::read_plan(text)) {
     ladder::Exhibit exhibit;
@@ -125,7 +133,9 @@ int main(int argc, char** argv) {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     ladder::open_device(std::stoi(arguments.at(0)));
     std::ofstream verdicts(arguments.at(1));
-    if (arguments.size() > 2) {
+    if (arguments.size() > 2 && arguments[2] == "--shapes") {
+      ladder::list_timed_shapes(verdicts);
+    } else if (arguments.size() > 2) {
       std::optional<std::size_t> followed;
       if (arguments.size() > 3) followed = std::stoul(arguments[3]);
       follow_plan(arguments[2], followed, verdicts);

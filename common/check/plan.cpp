@@ -27,7 +27,7 @@ std::vector<Step> read_plan(std::istream& text) {
   std::vector<Step> plan;
   for (Step step; text >> step.type; step = {}) {
     Workload& workload = step.workload;
-    text >> step.runs >> workload.offset >> std::quoted(workload.special);
+    text >> step.runs >> workload.offset >> std::quoted(workload.special) >> workload.unfilled;
     const std::vector<double> shape = read_numbers(text);
     std::vector<double> values = read_numbers(text);
     if (!text || shape.empty()) throw std::invalid_argument("the plan is cut short");

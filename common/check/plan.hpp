@@ -17,8 +17,8 @@ struct Step {
   Workload workload;
 };
 
-/// Each step is: type, runs, offset, special input in quotes, the shape's length and its sides,
-/// the number of chosen values and those values.
+/// Each step is: type, runs, offset, special input in quotes, 1 if it is unfilled, the shape's
+/// length and its sides, the number of chosen values and those values.
 std::vector<Step> read_plan(std::istream& text);
 
 }  // namespace ladder

@@ -9,6 +9,7 @@ constexpr unsigned kBlockSize = 256;
 __global__ void place_bids(ladder::Pairs pairs, const bool* taken, unsigned* lowest,
                            ladder::RoundReport* report) {
   // Your turn: if this thread's pair is open, bid its index and set report->found_open_pair.
+  // If one of its ids is out of range, set report->found_bad_id instead.
 }
 
 __global__ void keep_winners(ladder::Pairs pairs, bool* taken, const unsigned* lowest,

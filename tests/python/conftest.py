@@ -7,7 +7,12 @@ import pytest
 from warpladder._system import machine
 
 # These share what they have built, so they go to one worker.
-_SHARE_KERNELS = {"test_exercises", "test_exercise_goals"}
+_SHARE_KERNELS = {
+    "test_exercises",
+    "test_exercise_goals",
+    "test_exercise_lessons",
+    "test_real_size",
+}
 
 
 @pytest.fixture

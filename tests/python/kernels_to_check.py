@@ -86,15 +86,22 @@ def _builder_for(kernel):
 
 
 @cache
-def _examined(kernel):
+def harness_for(kernel):
+    """Only a stage as it stands has its cap."""
     source = building.Source(kernel.path, kernel.text)
-    problem = kernel.problem
     folder = Path(tempfile.mkdtemp(dir=_FOLDER.name))
+    return Harness(_builder_for(kernel).build(source, kernel.problem, folder / "built"))
+
+
+@cache
+def _examined(kernel):
+    """On the small inputs only; test_real_size.py has the large ones."""
+    source = building.Source(kernel.path, kernel.text)
     try:
-        harness = Harness(_builder_for(kernel).build(source, problem, folder / "built"))
+        harness = harness_for(kernel)
     except building.CompileError as error:
         return source, None, checking.Fault(str(error))
-    return source, harness, checking.find_fault(harness, problem)
+    return source, harness, checking.find_fault(harness, kernel.problem)
 
 
 def prepare(request):

@@ -71,14 +71,14 @@ OTHER_WAYS = {
         "22_warp_per_row",
         answer_to("24", "kRowsPerBlock = 4", "kRowsPerBlock = 1", "Flight = 16", "Flight = 1"),
     ),
-    "25": ("25_flags_apart", "25_own_totals_only"),
+    "25": ("25_flags_apart", "25_whole_block_looks"),
     "26": ("27", "27_last_row_above"),
-    "27": ("27_bands", "27_last_row_above"),
+    "27": ("27_bands", answer_to("27", "kRowsPerWarp = 20", "kRowsPerWarp = 2")),
     "28": (
         "28_own_scans",
         answer_to("28", "row_scan", "first", "column_scan", "row_scan", "first", "column_scan"),
     ),
-    "29": ("29_bands", "29_wavefront"),
+    "29": ("29_bands", answer_to("29", "kRowsPerWarp = 20", "kRowsPerWarp = 4")),
     "30": (
         "30_doubles",
         answer_to("30", "= 256", "= 64", "unsigned, double", "std::uint64_t, double"),
@@ -140,9 +140,7 @@ OTHER_WAYS = {
     ),
     "62": (
         answer_to("62", "kPerThread = 16", "kPerThread = 4"),
-        answer_to(
-            "62", "  if (lane == 0) words[tile * kSpacing] = kRunningTotal | (carry + own);\n", ""
-        ),
+        answer_to("62", "= 256", "= 1024"),
     ),
     "63": ("64", "65"),
     "64": ("65", answer_to("64", "= 1024", "= 96")),

@@ -88,3 +88,25 @@ __global__ void pass_along(int* data, unsigned* tickets, volatile int* done) {
   done[tile] = 1;
 }
 CASE(chain_of_blocks) { pass_along<<<20, 1>>>(sequence(20), zeros<unsigned>(1), zeros(20)); }
+
+// No value passes, and the thread that sets a block's flag need not be the one that has waited.
+template <typename Flag>
+__global__ void take_turns(unsigned* tickets, volatile Flag* done, bool in_a_chain) {
+  __shared__ unsigned tile;
+  if (threadIdx.x == 0) {
+    tile = atomicAdd(tickets, 1U);
+    while (tile > 0 && done[in_a_chain ? tile - 1 : 0] == 0) continue;
+  }
+  __syncthreads();
+  if (threadIdx.x == blockDim.x - 1) done[tile] = 1;
+}
+CASE(chain_of_flags) { take_turns<<<20, 1>>>(zeros<unsigned>(1), zeros(20), true); }
+CASE(chain_of_byte_flags) { take_turns<<<20, 1>>>(zeros<unsigned>(1), zeros<char>(20), true); }
+CASE(chain_through_other_threads) { take_turns<<<20, 64>>>(zeros<unsigned>(1), zeros(20), true); }
+CASE(all_wait_for_the_first) { take_turns<<<20, 1>>>(zeros<unsigned>(1), zeros(20), false); }
+
+__global__ void draw(unsigned* tickets, unsigned* drawn) {
+  drawn[blockIdx.x] = atomicAdd(tickets, 1U);
+  atomicMin(tickets + 1, 0U - blockIdx.x % 2);
+}
+CASE(tickets) { draw<<<20, 1>>>(sequence<unsigned>(2), zeros<unsigned>(20)); }

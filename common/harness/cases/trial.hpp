@@ -33,6 +33,8 @@ struct Workload {
   std::optional<Matrix> matrix = std::nullopt;
   /// How many such matrices follow one another. `count` takes them all in.
   std::size_t batch = 1;
+  /// Its memory is allocated and no more. Nothing can be judged on it.
+  bool unfilled = false;
 
   /// The end of a case's name: COUNT or [BATCHx]ROWSxCOLUMNS, and a part for anything unusual.
   [[nodiscard]] std::string name() const;

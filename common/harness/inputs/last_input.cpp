@@ -10,10 +10,11 @@ SharedInput last_input(const std::type_info& type, const std::string& kind,
   };
   static Slot last;
   const std::string key = type.name() + (" " + kind + " " + workload.name());
-  if (workload.values || last.key != key) {
+  const bool can_share = !workload.values && !workload.unfilled;
+  if (!can_share || last.key != key) {
     last = {};
     last.input = build();
-    if (!workload.values) last.key = key;
+    if (can_share) last.key = key;
   }
   return last.input;
 }

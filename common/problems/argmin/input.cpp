@@ -7,10 +7,13 @@
 namespace ladder {
 
 ArgminInput::ArgminInput(const Workload& workload) {
+  if (add_if_unfilled(workload)) return;
   const auto range =
       static_cast<std::int64_t>(std::min<std::size_t>(workload.count / 8 + 2, 1 << 24));
+  const bool least_at_end = workload.special == "least_at_end";
   const auto value_at = [&](std::size_t index) {
     if (workload.values) return static_cast<float>(workload.values(index));
+    if (least_at_end && index + 1 == workload.count) return static_cast<float>(-range);
     const std::int64_t drawn = static_cast<std::int64_t>(random_bits(index) >> 32) * range >> 32;
     const std::int64_t centred = drawn - range / 2;
     return static_cast<float>(centred);

@@ -8,6 +8,7 @@
 namespace ladder {
 
 /// Whole numbers of both signs, from so narrow a range that the smallest occurs several times.
+/// `least_at_end`: the last element is smaller still.
 class ArgminInput : public ArrayInput<float> {
  public:
   static constexpr const char* kProblem = "argmin";

@@ -1,5 +1,5 @@
 """What the exercises of the column scan are checked on."""
 
-from ..families.scan.probes import TALL, matrix_probes
+from ..families.scan.probes import DOWN, TALL, matrix_probes
 
-PROBES = matrix_probes(crowded=[TALL])
+PROBES = matrix_probes(crowded=[TALL], lines=[DOWN])

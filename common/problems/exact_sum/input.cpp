@@ -33,6 +33,7 @@ struct Summary {
 }  // namespace
 
 ExactSumInput::ExactSumInput(const Workload& workload) {
+  if (add_if_unfilled(workload)) return;
   const bool wide = workload.special == "wide_range";
   const auto value_at = [&](std::size_t index) {
     if (workload.values) return static_cast<float>(workload.values(index));
@@ -60,7 +61,8 @@ void ExactSumInput::show(const float* total, Exhibit& exhibit) const {
 }
 
 Verdict ExactSumInput::within(float got, double tolerance) const {
-  const double error = got == total_ ? 0 : std::abs(static_cast<double>(got) - total_);
+  const bool same = got == total_ || (std::isnan(got) && std::isnan(total_));
+  const double error = same ? 0 : std::abs(static_cast<double>(got) - total_);
   const std::string margin = tolerance > 0 ? " within " + to_text(tolerance) : "";
   Verdict verdict{error <= tolerance, to_text(got), to_text(total_) + margin};
   if (std::isnormal(total_)) verdict.relative_error = error / std::abs(total_);

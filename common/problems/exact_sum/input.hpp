@@ -39,8 +39,8 @@ class ExactSumInput : public ArrayInput<float> {
  private:
   [[nodiscard]] Verdict within(float got, double tolerance) const;
 
-  float total_;
-  double root_of_squares_;
+  float total_ = 0;
+  double root_of_squares_ = 0;
 };
 
 }  // namespace ladder

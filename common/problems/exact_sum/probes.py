@@ -1,10 +1,10 @@
 """What the exercises of the exact sum are checked on."""
 
-from math import inf
+from math import inf, nan
 
-from warpladder._catalog.causes import Cause
+from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input
-from warpladder._catalog.probes import RAGGED, Probe, listed
+from warpladder._catalog.probes import FLOAT_MAX, RAGGED, Probe, listed
 
 from ..families.reduction.probes import sum_probes
 
@@ -18,7 +18,7 @@ class Own(Cause):
         "The last bit is wrong. Round once, to nearest, with ties to even; every lower bit has a "
         "say in whether it is a tie."
     )
-    SPECIAL_VALUES = "A subnormal has no leading 1, and an infinity is no integer at all."
+    SPECIAL_VALUES = "A subnormal has no leading 1, and an infinity or a NaN is no integer at all."
 
 
 wide = Input("f32", RAGGED, "seeded values of every magnitude", special="wide_range")
@@ -29,5 +29,9 @@ PROBES = sum_probes(
     Probe(listed(-(2**24), -1, -(2**-100)), Own.FINAL_ROUNDING),
     Probe(listed(2**-149, 2**-130), Own.SPECIAL_VALUES),
     Probe(listed(-inf, 3e38), Own.SPECIAL_VALUES),
+    Probe(listed(inf, 1, -inf), Own.SPECIAL_VALUES, conclusive=True),
+    Probe(listed(1, nan), Own.SPECIAL_VALUES, conclusive=True),
+    Probe(listed(FLOAT_MAX, FLOAT_MAX, -FLOAT_MAX), Usual.RANGE_ENDS, conclusive=True),
+    Probe(listed(-FLOAT_MAX, -FLOAT_MAX), Usual.RANGE_ENDS, conclusive=True),
     Probe(wide, Own.ROUNDED_TOO_SOON),
 )

@@ -21,6 +21,7 @@ std::size_t bin_of(T value) {
 
 template <typename T>
 HistogramInput<T>::HistogramInput(const Workload& workload) {
+  if (this->add_if_unfilled(workload)) return;
   const bool one_value = workload.special == "one_value";
   const auto value_at = [&](std::size_t index) {
     return static_cast<T>(workload.values ? workload.values(index)

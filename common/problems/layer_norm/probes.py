@@ -1,8 +1,8 @@
 """What the exercise of the layer norm is checked on."""
 
-from warpladder._catalog.causes import Cause
+from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input
-from warpladder._catalog.probes import Probe, all_of
+from warpladder._catalog.probes import ENDS, Probe, all_of
 
 from ..families.row_map.probes import RAGGED, normalising_probes, special
 
@@ -29,6 +29,14 @@ class Own(Cause):
     )
 
 
+def far_apart(element_type: str, size: float) -> Probe:
+    def values(count: int) -> list[float]:
+        return [size if at % 3 == 0 else -size for at in range(count)]
+
+    given = Input(element_type, RAGGED, f"{size:g} and {-size:g}", values, special="plain")
+    return Probe(given, Usual.RANGE_ENDS, conclusive=True)
+
+
 PROBES = normalising_probes(
     [
         Probe(Input("f32", RAGGED, special="plain"), Own.WRONG_MOMENTS, shows_tail=True),
@@ -39,6 +47,11 @@ PROBES = normalising_probes(
         ),
         Probe(Input("f32", RAGGED, "seeded values, weights and biases"), Own.WEIGHT_AND_BIAS),
     ],
-    [special("offset", "values within 1 of 10,000", Own.CANCELLATION)],
+    [
+        special("offset", "values within 1 of 10,000", Own.CANCELLATION),
+        far_apart("f16", ENDS["f16"][0]),
+        # Any larger, and a square times two counts would no longer fit a float.
+        far_apart("f32", 1e15),
+    ],
     longest=70_001,
 )

@@ -24,6 +24,8 @@ std::vector<std::int32_t> generate(std::size_t pairs, IdAt id_at) {
   return ids;
 }
 
+std::size_t seeded_id_count(std::size_t pairs) { return std::max<std::size_t>(pairs / 4, 4); }
+
 MatchingInput on_host(const Workload& workload) {
   const std::size_t count = workload.count;
   MatchingInput input;
@@ -35,7 +37,7 @@ MatchingInput on_host(const Workload& workload) {
     id_count = count + 1;
     input.ids = generate(count, [](std::size_t at) { return (at + 1) / 2; });
   } else if (workload.special.empty()) {
-    id_count = std::max<std::size_t>(count / 4, 4);
+    id_count = seeded_id_count(count);
     input.ids = generate(count, [&](std::size_t at) { return random_bits(at) % id_count; });
   } else {
     throw std::invalid_argument("matching has no input named " + workload.special);
@@ -51,6 +53,12 @@ MatchingInput on_host(const Workload& workload) {
 }
 
 MatchingInput build(const Workload& workload) {
+  if (workload.unfilled) {
+    MatchingInput input;
+    input.memory = allocate<std::int32_t>(2 * workload.count);
+    input.pairs = {input.memory.get(), workload.count, seeded_id_count(workload.count)};
+    return input;
+  }
   // Beside the ids: the flags, and a variant's scratch or its copy of the flags.
   const std::size_t bytes = 2 * workload.count * sizeof(std::int32_t);
   require_host_memory(bytes + bytes / 2);

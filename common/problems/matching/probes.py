@@ -1,5 +1,7 @@
 """What the exercises of the matching are checked on."""
 
+from dataclasses import replace
+
 from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.probes import Probe, Probes, empty, usual_probes
@@ -21,6 +23,11 @@ def pairs(*given: tuple[int, int]) -> Input:
     return Input("i32", (len(given),), " ".join(map(str, given)), ids)
 
 
+def bad_ids(*given: tuple[int, int]) -> Input:
+    plain = pairs(*given)
+    return replace(plain, about=f"{plain.about}, so that an id must be checked against id_count")
+
+
 apart = Input("i32", (259,), "pairs that share no id", lambda count: range(2 * count))
 path = Input("i32", (33,), "(0, 1) (1, 2) (2, 3) and so on", special="path")
 PROBES = Probes(
@@ -35,4 +42,5 @@ PROBES = Probes(
     ],
     counted=Input("i32", (1 << 11,)),
     unwritten="^128 for",
+    unanswerable=[bad_ids((0, 1), (2, 2**31 - 1)), bad_ids((-(2**31), 1), (2, 3))],
 )

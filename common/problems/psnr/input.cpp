@@ -30,13 +30,15 @@ std::string describe(warpladder::Psnr result) {
 
 template <typename T>
 PsnrInput<T>::PsnrInput(const Workload& workload) {
+  if (this->add_if_unfilled(workload, 2)) return;
   const std::size_t count = workload.count;
   const auto left = [&](std::size_t index) {
     return workload.values ? static_cast<T>(workload.values(index)) : seeded_sample<T>(index);
   };
   const auto right = [&](std::size_t index) { return left(count + index); };
-  this->add_array(count, workload.offset, left);
-  this->add_array(count, 0, right);
+  const bool shifts_right = workload.special == "right_shifted";
+  this->add_array(count, shifts_right ? 0 : workload.offset, left);
+  this->add_array(count, shifts_right ? workload.offset : 0, right);
 
   error_ = add_up<SquaredError<T>>(
       count, [&](std::size_t index) { return squared_error(left(index), right(index)); });

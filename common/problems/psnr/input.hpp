@@ -14,8 +14,9 @@ struct Decibels {
 };
 
 /// Two images of unrelated samples, so that differences of both signs and all sizes occur. Floats
-/// are 256ths, which keeps every partial sum exact. Only the left image has the workload's offset.
-/// Chosen values run through the left image and then the right.
+/// are 256ths, which keeps every partial sum exact. Only the left image has the workload's offset,
+/// or with `right_shifted` only the right. Chosen values run through the left image and then the
+/// right.
 template <typename T>
 class PsnrInput : public ArrayInput<T> {
  public:
@@ -38,7 +39,7 @@ class PsnrInput : public ArrayInput<T> {
   void show(const warpladder::Psnr* result, Exhibit& exhibit) const;
 
  private:
-  SquaredError<T> error_;
+  SquaredError<T> error_{};
   warpladder::Psnr expected_{};
 };
 

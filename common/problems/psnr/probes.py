@@ -16,6 +16,13 @@ def images(element_type: str, shape: tuple[int, ...], left: int, right: int) -> 
     return Input(element_type, shape, about, lambda count: [left] * count + [right] * count)
 
 
+right_shifted = Input(
+    "u8",
+    RAGGED,
+    "seeded values, with the second image starting one sample past a 16-byte boundary",
+    offset=1,
+    special="right_shifted",
+)
 PROBES = Probes(
     [
         Probe(
@@ -30,7 +37,9 @@ PROBES = Probes(
         Probe(images("u8", LARGE, 255, 0), Own.OVERFLOW),
         *usual_probes(Input("u8", RAGGED), (20_001,), "f32"),
         Probe(images("u16", (33,), 65535, 0), Own.OVERFLOW),
+        Probe(images("u16", (33,), 0, 65535), Own.WRAP_AROUND),
         Probe(Input("u16", RAGGED), Usual.ELEMENT_TYPE),
+        Probe(right_shifted, Usual.MISALIGNED_START),
     ],
     counted=Input("u8", COUNTED),
 )

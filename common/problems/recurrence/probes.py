@@ -2,7 +2,7 @@
 
 from warpladder._catalog.causes import Cause
 from warpladder._catalog.inputs import Input
-from warpladder._catalog.probes import Probe, Probes, all_of, empty, usual_probes
+from warpladder._catalog.probes import Probe, Probes, all_of, empty, range_ends, usual_probes
 
 
 class Own(Cause):
@@ -33,6 +33,7 @@ PROBES = Probes(
         Probe(
             Input("f32", RAGGED, "a start for each row", special="given_start"), Own.IGNORED_START
         ),
+        *range_ends((2, 35), "f32")[:2],  # the smallest b would fade into the subnormals
         *empty((0, 5), (5, 0)),
     ],
     counted=Input("f32", (128, 512)),

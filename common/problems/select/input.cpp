@@ -15,7 +15,9 @@ bool same_bits(float got, float right) { return checksum_of(got, 0) == checksum_
 SelectInput::SelectInput(const Workload& workload)
     : level_(workload.special == "few"    ? 0.99F
              : workload.special == "most" ? 0.01F
+             : workload.special == "none" ? 2.0F
                                           : 0.5F) {
+  if (add_if_unfilled(workload)) return;
   const std::size_t count = workload.count;
   require_host_memory(count * sizeof(float));
   require_device_memory(2 * count * sizeof(float));

@@ -7,7 +7,7 @@
 
 namespace ladder {
 
-/// Values lie between 0 and 1, and half are kept. `few`: 1% are. `most`: 99% are.
+/// Values lie between 0 and 1, and half are kept. `few`: 1% are. `most`: 99% are. `none`: none is.
 /// `negative`: all are 1 lower, and so is the level, which a padding of zeros would then pass.
 class SelectInput : public ArrayInput<float> {
  public:

@@ -1,11 +1,12 @@
 """What the exercises of select are checked on. The level is 0.5, unless it is named."""
 
-from math import nan
+from math import inf, nan
 
-from warpladder._catalog.causes import Cause
+from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.probes import (
     COUNTED,
+    FLOAT_MAX,
     LARGE,
     RAGGED,
     Probe,
@@ -49,8 +50,10 @@ PROBES = Probes(
             Input("f32", (8189,), "negative values at a level of -0.5", special="negative"),
             Own.PADDING_KEPT,
         ),
+        Probe(listed(-inf, FLOAT_MAX, -FLOAT_MAX, inf, 2**-149), Usual.RANGE_ENDS, conclusive=True),
         *empty((0,)),
     ],
     counted=Input("f32", COUNTED),
     crowded=[[Input("f32", (count,)) for count in (20_000, 160_000, 310_000)]],
+    lines=[Input("f32", (20_000,)), Input("f32", (20_000,), "none kept", special="none")],
 )

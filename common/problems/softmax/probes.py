@@ -1,8 +1,8 @@
 """What the exercises of softmax are checked on."""
 
-from warpladder._catalog.causes import Cause
+from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input
-from warpladder._catalog.probes import Probe, all_of
+from warpladder._catalog.probes import ENDS, Probe, all_of
 
 from ..families.row_map.probes import RAGGED, normalising_probes, special
 
@@ -28,6 +28,14 @@ class Own(Cause):
     UNDEFINED_ROW = "A row of only minus infinity, or with a NaN, must be NaN in every place."
 
 
+def at_the_ends(element_type: str) -> Probe:
+    highest, lowest = ENDS[element_type][:2]
+    rows = [[lowest] * 3, [highest] * 3, [lowest, highest, 0]]
+    about = f"rows of {lowest:.9g}, of {highest:.9g}, and of both"
+    given = Input(element_type, (3, 3), about, [value for row in rows for value in row])
+    return Probe(given, Usual.RANGE_ENDS, conclusive=True)
+
+
 rising = Input("f32", RAGGED, "rising values", lambda count: [at / 512 for at in range(count)])
 PROBES = normalising_probes(
     [
@@ -38,6 +46,7 @@ PROBES = normalising_probes(
         special("far", "rows near 10,000 and near -10,000", Own.OVERFLOW),
         special("masked", "rows that are mostly minus infinity", Own.MASKED),
         special("undefined", "a row of minus infinity, then one with NaN", Own.UNDEFINED_ROW),
+        *map(at_the_ends, ("f32", "f16", "bf16")),
     ],
     # More than the registers of a cluster of eight hold.
     longest=132_001,

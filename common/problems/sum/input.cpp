@@ -6,6 +6,7 @@ namespace ladder {
 
 template <typename T>
 SumInput<T>::SumInput(const Workload& workload) {
+  if (this->add_if_unfilled(workload)) return;
   const ExactValues<T> seeded(workload.count);
   const auto value_at = [&](std::size_t index) {
     return workload.values ? static_cast<T>(workload.values(index)) : seeded(index);

@@ -32,7 +32,7 @@ class SumInput : public ArrayInput<T> {
   template <typename Total>
   void show_any(const Total* total, Exhibit& exhibit) const;
 
-  double total_;
+  double total_ = 0;
 };
 
 }  // namespace ladder

@@ -2,6 +2,8 @@
 
 from warpladder._catalog.probes import ones
 
-from ..families.scan.probes import TALL, WIDE, ScanCause, matrix_probes
+from ..families.scan.probes import ACROSS, DOWN, TALL, WIDE, ScanCause, matrix_probes
 
-PROBES = matrix_probes(ones((165, 133), ScanCause.LOST_DIAGONAL), crowded=[TALL, WIDE])
+PROBES = matrix_probes(
+    ones((165, 133), ScanCause.LOST_DIAGONAL), crowded=[TALL, WIDE], lines=[DOWN, ACROSS]
+)

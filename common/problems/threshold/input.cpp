@@ -25,6 +25,7 @@ void join(Bounds& bounds, const Bounds& later) {
 }  // namespace
 
 ThresholdInput::ThresholdInput(const Workload& workload) {
+  if (add_if_unfilled(workload)) return;
   const std::size_t count = workload.count;
   const bool plain = workload.special.empty();
   const bool at_ends = workload.special == "hit_at_ends";

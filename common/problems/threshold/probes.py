@@ -1,12 +1,13 @@
 """What the exercises of the threshold bounds are checked on."""
 
 from dataclasses import replace
-from math import nan
+from math import inf, nan
 
 from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.probes import (
     COUNTED,
+    FLOAT_MAX,
     LARGE,
     RAGGED,
     Probe,
@@ -42,8 +43,11 @@ PROBES = Probes(
         Probe(at_five(nan, 9, nan), Own.COMPARISON),
         *usual_probes(Input("f32", RAGGED), LARGE),
         Probe(replace(first, offset=1), Usual.MISALIGNED_START),
+        Probe(at_five(-inf, FLOAT_MAX, -FLOAT_MAX, inf, -inf), Usual.RANGE_ENDS, conclusive=True),
         *empty((0,)),
     ],
     counted=Input("f32", COUNTED),
     unwritten="^nothing",
+    overtaken=[Input("f32", LARGE, "all hits", all_of(9))],
+    for_a_large_grid=Input("f32", LARGE, "a hit at each end", special="hit_at_ends"),
 )

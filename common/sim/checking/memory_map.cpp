@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "scheduling/rehearsal.hpp"
 #include "source/symbols.hpp"
 
 namespace {
@@ -95,9 +96,14 @@ bool MemoryMap::is_dynamic_shared(const Region& region) {
 
 bool MemoryMap::is_marked_variable(std::uintptr_t address) { return space_of(address).has_value(); }
 
+/// A rehearsal uses none of it, so it can have an H100's.
+std::size_t MemoryMap::capacity() {
+  return is_rehearsal() ? std::size_t{80} << 30 : cudaDeviceProp{}.totalGlobalMem;
+}
+
 void* MemoryMap::allocate(std::size_t bytes, cudaMemoryType type) {
   const bool on_device = type == cudaMemoryTypeDevice;
-  if (bytes > cudaDeviceProp{}.totalGlobalMem - allocated_bytes_) return nullptr;
+  if (bytes > capacity() - allocated_bytes_) return nullptr;
   void* mapping = mmap(nullptr, bytes + 2 * kMargin, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) return nullptr;

@@ -87,6 +87,7 @@ class MemoryMap {
   bool register_host(void* pointer, std::size_t bytes);
   bool unregister_host(void* pointer);
   [[nodiscard]] std::size_t allocated_bytes() const { return allocated_bytes_; }
+  static std::size_t capacity();
 
   /// For a copy or fill by the runtime. What is copied from unwritten memory stays unwritten.
   void mark_written(const void* to, std::size_t bytes, const void* from = nullptr);

@@ -23,21 +23,22 @@ Tag& in_shared(Thread& thread, const Region& region, std::uintptr_t byte) {
   return region.owner->flow().shared[byte - region.base + region.home->base][byte % 4];
 }
 
+bool is_incomplete(const Region& region) {
+  return region.incomplete || (rehearsal_left_gaps && region.space != Space::kShared);
+}
+
 Tag as_found_in(const Region& region, Tag tag) {
-  tag.is_incomplete = region.incomplete ? 1 : 0;
+  tag.is_incomplete = is_incomplete(region) ? 1 : 0;
   return tag;
 }
 
 Tag load_global(Thread& thread, const Region& region, std::uintptr_t address) {
-  LaunchFlow& flow = thread.launch->flow;
-  BlockFlow& block = thread.block->flow();
-  const LaunchFlow::Written* written = flow.global.find(address);
+  const LaunchFlow::Written* written = thread.launch->flow.global.find(address);
   if (written == nullptr || written->block == 0) return as_found_in(region, kInput);
   Tag tag = travelled(written->tag);
-  if (tag.is_data && written->block != block.number) {
-    tag = handed_over(tag);
-    raise_to(flow.block_depth, tag.hand_overs);
-    if (!std::exchange(block.took_hand_over, true)) ++flow.hand_overs;
+  if (tag.is_data && written->block != thread.block->flow().number) {
+    tag = merge(tag, {});
+    tag.in_block = 0;
   }
   return tag;
 }
@@ -142,7 +143,7 @@ void follow_atomic(Thread& thread, std::uintptr_t address, std::size_t bytes, At
              (!in_global || (written != nullptr && written->block != 0))) {
     old = load_tag(thread, address, bytes);  // a counter that the host has set is not data
   }
-  if (region.incomplete) old = merge(old, as_found_in(region, {}));
+  if (is_incomplete(region)) old = merge(old, as_found_in(region, {}));
   thread.flow.slots[0] = bits_of(old);
   if (what == Atomic::kLoad) return;
   const bool keeps_old = what == Atomic::kUpdate || what == Atomic::kCompareAndSwap;

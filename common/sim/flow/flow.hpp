@@ -30,7 +30,6 @@ struct BlockFlow {
   WordTable<std::array<Tag, 4>> shared;
   std::uint64_t number = 0;  ///< from 1, as blocks start
   std::uint64_t loads = 0;
-  bool took_hand_over = false;  ///< since the last barrier
 };
 
 struct LaunchFlow {
@@ -44,8 +43,6 @@ struct LaunchFlow {
   std::uint64_t blocks = 0;
   std::uint64_t depth = 0;
   std::uint64_t depth_in_a_block = 0;
-  std::uint64_t block_depth = 0;
-  std::uint64_t hand_overs = 0;
   std::uint64_t indices_chosen = 0;
   std::uint64_t most_loads_in_a_block = 0;
   std::uint64_t vector_loads = 0;  ///< of 16 bytes, by one thread

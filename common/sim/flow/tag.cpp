@@ -43,7 +43,6 @@ Tag merge(Tag left, Tag right) {
   Tag both = tag_from(bits_of(left) | bits_of(right));
   both.depth = std::max<std::uint64_t>(left.depth, right.depth);
   both.in_block = std::max<std::uint64_t>(left.in_block, right.in_block);
-  both.hand_overs = std::max<std::uint64_t>(left.hand_overs, right.hand_overs);
   return both;
 }
 
@@ -52,14 +51,6 @@ Tag stepped(Tag tag) {
   ++next.depth;
   ++next.in_block;
   return merge(tag, next);
-}
-
-Tag handed_over(Tag tag) {
-  Tag next = tag;
-  ++next.hand_overs;
-  next = merge(tag, next);
-  next.in_block = 0;
-  return next;
 }
 
 Tag chosen(Tag value, Tag decision) {
@@ -83,7 +74,7 @@ Tag pack(const Tag* bytes, std::size_t count) {
   Mixtures& known = mixtures();
   const auto [entry, is_new] = known.numbers.try_emplace(key, known.by_number.size());
   if (is_new) known.by_number.push_back(&entry->first);
-  return {entry->second, 0, 0, 1, 0, 0, 1, 0};
+  return {entry->second, 0, 1, 0, 0, 1, 0};
 }
 
 Tag byte_of(Tag tag, std::size_t index) {

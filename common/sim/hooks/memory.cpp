@@ -93,6 +93,9 @@ void observe(Thread& thread, const Access& access, std::size_t width) {
   const bool checked = thread.checking() && region->space != Space::kConstant;
   if (checked) thread.block->checker().check(thread.rank, access, *region);
   if (!thread.observed && access.ordering.releases) thread.launch->ledger.has_gaps = true;
+  if (thread.follows_hand_overs() && access.intent != Intent::kAtomicUpdate) {
+    thread.launch->hand_overs.access(thread, access, *region);
+  }
 
   const Operation operation = operation_for(access.intent, region->space);
   for (std::uintptr_t at = access.address; at < access.address + access.bytes; at += width) {
@@ -187,6 +190,17 @@ void on_range(const void* pointer, std::size_t bytes, std::size_t alignment, Int
   observe(*thread, access, width);
 }
 
+void note_update(Thread& thread, const Access& access, Atomic what) {
+  const Region& region = *memory_map().find(access.address, access.bytes);
+  if (region.space == Space::kGlobal && what == Atomic::kUpdate) {
+    thread.block->note_draw();
+    if (is_rehearsal()) thread.launch->rehearsed.before_update(thread, access);
+  }
+  if (thread.follows_hand_overs()) {
+    thread.launch->hand_overs.begin_update(thread, access, region, what);
+  }
+}
+
 }  // namespace
 
 void poll() {
@@ -211,9 +225,11 @@ void begin_atomic(const void* address, std::size_t bytes, Atomic what, Ordering 
   Access access = next_access(*thread, address, bytes, intent, caller);
   access.ordering = ordering;
   if (what == Atomic::kExchange) access.use = Use::kIgnored;
-  if (what != Atomic::kLoad && what != Atomic::kCompareAndSwap) await_delivery(*thread, access);
+  const bool loads = what == Atomic::kLoad || thread->launch->hand_overs.only_loads_at(access.site);
+  if (!loads && what != Atomic::kCompareAndSwap) await_delivery(*thread, access);
   observe(*thread, access, bytes);
   if (thread->counts != nullptr) follow_atomic(*thread, access.address, bytes, what, access.site);
+  if (intent == Intent::kAtomicUpdate) note_update(*thread, access, what);
 }
 
 void fence(Ordering ordering) {

@@ -6,6 +6,7 @@
 #include "runtime/host_guard.hpp"
 #include "runtime/report.hpp"
 #include "runtime/transfer.hpp"
+#include "scheduling/rehearsal.hpp"
 #include "waits/backlog.hpp"
 #include "waits/wording.hpp"
 
@@ -63,6 +64,7 @@ cudaError_t release(void* pointer, bool pinned) {
 cudaError_t warpladder_sim::allocate(void** pointer, std::size_t bytes, cudaMemoryType type) {
   const auto lock = lock_device();
   finish_staged_copies();
+  if (type != cudaMemoryTypeDevice) note_memory_open_to_host();
   return reserve(pointer, bytes, type);
 }
 
@@ -100,6 +102,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
 cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*/) {
   const auto lock = lock_device();
   if (pointer == nullptr || bytes == 0) return fail(cudaErrorInvalidValue);
+  note_memory_open_to_host();
   return memory_map().register_host(pointer, bytes) ? cudaSuccess
                                                     : fail(cudaErrorHostMemoryAlreadyRegistered);
 }
@@ -127,7 +130,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   const auto lock = lock_device();
-  *total = cudaDeviceProp{}.totalGlobalMem;
+  *total = MemoryMap::capacity();
   *free = *total - memory_map().allocated_bytes();
   return cudaSuccess;
 }

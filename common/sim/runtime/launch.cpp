@@ -81,6 +81,7 @@ cudaError_t run(LaunchRequest request, Series* series, bool counting) {
       series->touched = touched;
     }
     enqueue(request, touched, launch.touches.changed());
+    if (is_rehearsal()) after_rehearsed_launch(launch);
     return cudaSuccess;
   }
 }

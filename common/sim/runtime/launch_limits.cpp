@@ -14,6 +14,11 @@ constexpr unsigned kPortableCluster = 8;
 /// An H100's. A program may well have a real GPU's number of blocks written into it.
 constexpr int kRealMultiprocessors = 132;
 
+const Fault kGridTooTall{
+    "invalid_launch", cudaErrorInvalidConfiguration,
+    "Only gridDim.x can go into the billions. Count the blocks in x, and work out the row or the "
+    "tile from blockIdx.x with / and %; or launch fewer blocks, and let each loop."};
+
 /// What cudaFuncSetAttribute has allowed.
 struct Allowance {
   std::size_t dynamic_shared = 0;
@@ -90,7 +95,9 @@ void apply_limits(Launch& launch, const Location& location) {
   };
   // The host may have counted the blocks from incomplete values.
   if (volume(request.shape.grid) == 0 && host_is_misled()) launch.findings.withhold();
-  refuse(kInvalidLaunch, why_invalid(request.shape));
+  const auto tallest = std::max(request.shape.grid.y, request.shape.grid.z);
+  const bool too_tall = tallest > static_cast<unsigned>(kDevice.maxGridSize[1]);
+  refuse(too_tall ? kGridTooTall : kInvalidLaunch, why_invalid(request.shape));
   refuse(kSharedNotAllowed, why_shared_is_invalid(request.shape, allowance));
   refuse(kInvalidCluster, why_cluster_is_invalid(request.shape, allowance.cluster));
   refuse(kNotResident, why_not_resident(request.shape));

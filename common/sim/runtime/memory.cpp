@@ -7,6 +7,7 @@
 #include "runtime/report.hpp"
 #include "runtime/transfer.hpp"
 #include "sampling/footprint.hpp"
+#include "scheduling/rehearsal.hpp"
 
 using namespace warpladder_sim;
 
@@ -56,6 +57,7 @@ cudaError_t copy(void* to, std::size_t to_pitch, const void* from, std::size_t f
   Transfer transfer(call, rows);
   transfer.reads(from, from_pitch);
   transfer.writes(to, to_pitch);
+  if (is_rehearsal() && rehearse_copy(to, from, rows.span(to_pitch))) return cudaSuccess;
   for (std::size_t row = 0; row < rows.height; ++row) {
     char* target = static_cast<char*>(to) + row * to_pitch;
     const char* source = static_cast<const char*>(from) + row * from_pitch;
@@ -79,9 +81,12 @@ cudaError_t fill(void* to, std::size_t pitch, int byte, Rows rows, const Transfe
                     "this call fills memory that is not on the device"});
     return fail(cudaErrorInvalidValue);
   }
-  note_copy(to, nullptr, rows.span(pitch));
   Transfer transfer(call, rows);
   transfer.writes(to, pitch);
+  if (is_rehearsal() && rehearse_fill(to, byte, rows.span(pitch), pitch == rows.width)) {
+    return cudaSuccess;
+  }
+  note_copy(to, nullptr, rows.span(pitch));
   for (std::size_t row = 0; row < rows.height; ++row) {
     std::memset(static_cast<char*>(to) + row * pitch, byte, rows.width);
     memory_map().mark_written(static_cast<char*>(to) + row * pitch, rows.width);

@@ -86,6 +86,19 @@ Json describe_lines(const Counts& counts) {
   return lines;
 }
 
+void describe_hand_overs(const HandOvers& all, Json& entry) {
+  const std::pair<const char*, HandOvers::Figure> figures[] = {
+      {"hand_overs", all.count},
+      {"block_depth", all.depth},
+      {"most_readers", all.most_readers},
+      {"waits", all.waits},
+      {"loads_in_chain", all.loads_in_chain}};
+  for (const auto& [name, figure] : figures) {
+    entry["flow"][name] = figure.value;
+    if (figure.value > 0) entry["flow_places"][name] = describe(locate(figure.site));
+  }
+}
+
 std::string text_of(const Json& record) {
   return record.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
@@ -131,14 +144,15 @@ std::uint64_t report(const Launch& launch) {
   const LaunchFlow& flow = launch.flow;
   entry["flow"] = {{"depth", flow.depth},
                    {"depth_in_a_block", flow.depth_in_a_block},
-                   {"block_depth", flow.block_depth},
-                   {"hand_overs", flow.hand_overs},
                    {"indices_chosen", flow.indices_chosen},
                    {"vector_loads", flow.vector_loads},
                    {"texture_fetches", flow.texture_fetches},
                    {"most_loads_in_a_block", flow.most_loads_in_a_block}};
+  describe_hand_overs(launch.hand_overs, entry);
+  entry["shared_bytes"] = {{"dynamic", shape.shared_bytes}, {"static", launch.static_shared}};
+  entry["steps"] = launch.effort().observed();
   if (settings().demand) entry["demand"] = describe_demand(launch);
-  if (settings().sampling) entry["coverage"] = describe_coverage(launch);
+  if (settings().sampling || is_rehearsal()) entry["coverage"] = describe_coverage(launch);
   for (const Trace* trace : launch.traces.kept()) {
     entry["traces"].push_back(describe(*trace, launch.request));
   }

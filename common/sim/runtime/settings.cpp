@@ -37,7 +37,16 @@ BlockOrder order() {
   if (std::strcmp(text, "shuffled") == 0) return BlockOrder::kShuffled;
   if (std::strcmp(text, "together") == 0) return BlockOrder::kTogether;
   if (std::strcmp(text, "crowded") == 0) return BlockOrder::kCrowded;
-  refuse("ORDER", "forward, reverse, shuffled, together or crowded");
+  if (std::strcmp(text, "overtaken") == 0) return BlockOrder::kOvertaken;
+  refuse("ORDER", "forward, reverse, shuffled, together, crowded or overtaken");
+}
+
+Rehearsal rehearsal() {
+  const char* text = variable("REHEARSAL");
+  if (text == nullptr) return Rehearsal::kNone;
+  if (std::strcmp(text, "launches") == 0) return Rehearsal::kLaunches;
+  if (std::strcmp(text, "blocks") == 0) return Rehearsal::kBlocks;
+  refuse("REHEARSAL", "launches or blocks");
 }
 
 Settings read_settings() {
@@ -46,6 +55,8 @@ Settings read_settings() {
   read.counting = !read.report.empty() && number("COUNT", 0) != 0;
   read.demand = read.counting && number("DEMAND", 0) == 1;
   read.races = number("RACES", 0) != 0;
+  read.hand_overs = number("HAND_OVERS", 0) == 1;
+  read.rehearsal = rehearsal();
   read.order = order();
   read.multiprocessors = number("SMS", 1).value_or(read.multiprocessors);
   read.step_limit = number<std::uint64_t>("STEP_LIMIT", 1).value_or(read.step_limit);

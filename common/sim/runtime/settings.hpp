@@ -6,15 +6,20 @@
 
 namespace warpladder_sim {
 
-/// The last is for `check`; docs/course/exercises.md describes it.
-enum class BlockOrder { kForward, kReverse, kShuffled, kTogether, kCrowded };
+/// The last two are for `check`; docs/course/exercises.md describes them.
+enum class BlockOrder { kForward, kReverse, kShuffled, kTogether, kCrowded, kOvertaken };
+
+/// See scheduling/rehearsal.hpp. With kLaunches no block runs at all.
+enum class Rehearsal { kNone, kLaunches, kBlocks };
 
 /// Each comes from an environment variable: WARPLADDER_SIM_ and the name in the comment.
 struct Settings {
-  std::string report;     ///< REPORT: the file that each launch is appended to
-  bool counting = false;  ///< COUNT: 0 leaves the counts out of the report
+  std::string report;       ///< REPORT: the file that each launch is appended to
+  bool counting = false;    ///< COUNT: 0 leaves the counts out of the report
   bool demand = false;    ///< DEMAND: 1 adds to the counts what an estimate of time needs
-  bool races = true;      ///< RACES: 0 checks only bounds, to measure what the rest costs
+  bool races = true;        ///< RACES: 0 checks only bounds, to measure what the rest costs
+  bool hand_overs = false;  ///< HAND_OVERS: 1 follows them in a run that counts nothing else
+  Rehearsal rehearsal = Rehearsal::kNone;   ///< REHEARSAL: launches or blocks
   BlockOrder order = BlockOrder::kForward;  ///< ORDER: the name of a BlockOrder
   int multiprocessors = 4;                  ///< SMS: few, so that small inputs make grids loop
   std::uint64_t step_limit = 100'000'000;   ///< STEP_LIMIT: steps with no thread finishing

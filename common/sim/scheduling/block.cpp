@@ -32,6 +32,8 @@ void Block::start(uint3 index, Counts* counts) {
   checker_.start_block(index_);
   flow_.number = ++launch_.flow.blocks;
   flow_.loads = 0;
+  hand_overs_ = {};
+  has_drawn_ = false;
   if (counts != nullptr) {
     trace_ = Traces::begin(index, launch_.request.shape.grid, warps_.size());
   }
@@ -40,6 +42,7 @@ void Block::start(uint3 index, Counts* counts) {
     thread->counts = counts;
     thread->observed = counts != nullptr || !settings().counting;
     thread->state = State::kReady;
+    if (launch_.follows_hand_overs) thread->hand_overs = {};
     thread->context = 0;
     thread->cluster_arrivals = thread->cluster_waits = 0;
     thread->log.closed = false;
@@ -91,6 +94,7 @@ bool Block::pass_grid_barrier(Thread& first) {
   GridBarrier& barrier = launch_.barrier;
   if (!std::exchange(at_grid_barrier_, true)) {
     ++grid_arrivals_;
+    launch_.hand_overs.arrive_at_grid(first);
     if (first.checking()) barrier.gathered.add(checker_.release(first.rank));
     if (++barrier.arrived == volume(launch_.request.shape.grid)) {
       barrier.arrived = 0;
@@ -111,13 +115,28 @@ bool Block::pass_grid_barrier(Thread& first) {
   at_grid_barrier_ = false;
   checker_.acquire(first.rank, barrier.released);
   checker_.sync_block();
+  if (first.follows_hand_overs()) launch_.hand_overs.pass_grid(first);
+  share_what_was_heard();
   return true;
+}
+
+void Block::share_what_was_heard() {
+  if (!threads_.front()->follows_hand_overs()) return;
+  Heard by_all;
+  for (const std::unique_ptr<Thread>& thread : threads_) by_all.add(thread->hand_overs.heard);
+  const bool has_loaded = std::exchange(hand_overs_.has_loaded, false);
+  for (const std::unique_ptr<Thread>& thread : threads_) {
+    ThreadHandOvers& own = thread->hand_overs;
+    own.heard = by_all;
+    own.has_new_input = own.has_new_input || (has_loaded && !own.has_linked);
+    own.has_linked = false;
+  }
 }
 
 /// Every thread is now at a barrier or done. False if they must wait for the other blocks.
 bool Block::open_barrier() {
   if (!at_grid_barrier_) checker_.sync_block();
-  flow_.took_hand_over = false;
+  share_what_was_heard();
   const auto first = std::find_if(threads_.begin(), threads_.end(), [](const auto& thread) {
     return thread->state == State::kAtBarrier;
   });
@@ -166,6 +185,7 @@ void Block::add_shared(const Region& region, Site site) {
   if (!copies_.add(region) || MemoryMap::is_dynamic_shared(region)) return;
   constexpr std::size_t kMost = cudaDeviceProp{}.sharedMemPerBlock;
   static_bytes_ += region.bytes;
+  launch_.static_shared = std::max(launch_.static_shared, static_bytes_);
   if (static_bytes_ > kMost) {
     running->stop(kTooMuchShared, site,
                   "uses " + region.describe() + ", but a block's __shared__ variables may have " +

@@ -36,6 +36,11 @@ class Block {
   [[nodiscard]] std::uint32_t cluster_waits() const;
   Checker& checker() { return checker_; }
   BlockFlow& flow() { return flow_; }
+  BlockHandOvers& hand_overs() { return hand_overs_; }
+
+  /// Whether it has made an atomic update in global memory, such as drawing a ticket.
+  [[nodiscard]] bool has_drawn() const { return has_drawn_; }
+  void note_draw() { has_drawn_ = true; }
 
   void uses_shared(const Region& region, Site site) {
     if (&region != last_used_) add_shared(region, site);
@@ -50,6 +55,7 @@ class Block {
   void add_shared(const Region& region, Site site);
   bool release_from_cluster_barrier();
   bool open_barrier();
+  void share_what_was_heard();
   bool pass_grid_barrier(Thread& first);
   void hand_in_trace();
   void report_divergence(const Thread& waiting, const Thread& other);
@@ -60,6 +66,7 @@ class Block {
   Checker checker_;
   BlockFlow flow_;
   BlockDemand demand_;
+  BlockHandOvers hand_overs_;
   std::vector<std::unique_ptr<Thread>> threads_;
   std::vector<Warp> warps_;
   SharedCopies copies_;
@@ -69,6 +76,7 @@ class Block {
   std::optional<Trace> trace_;
   std::uint64_t grid_arrivals_ = 0;
   bool at_grid_barrier_ = false;
+  bool has_drawn_ = false;
   bool idle_ = true;
 };
 

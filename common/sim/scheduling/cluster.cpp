@@ -30,7 +30,7 @@ void Cluster::start(std::uint64_t number, Counts* counts) {
   visits_.assign(size(), {});
   living_ = size() * volume(shape.block);
   effort_ = {};
-  arrived_ = opened_ = 0;
+  arrived_ = opened_ = depth_heard_ = 0;
   gathered_ = released_ = {};
 }
 
@@ -60,11 +60,13 @@ void Cluster::advance(Block*& swapped_in) {
   for (const std::unique_ptr<Block>& one : blocks_) one->checker().end_cluster();
 }
 
-/// Staying with one block keeps its threads in the CPU's cache. The shuffled order is there to
-/// interleave blocks, so it moves on at once. False if no thread could run.
+/// Staying with one block keeps its threads in the CPU's cache. But some orders are there to
+/// interleave blocks, so they move on at once. False if no thread could run.
 bool Cluster::take_turn(Block& block) {
   const std::uint64_t polls = launch_.polls;
-  int left = settings().order == BlockOrder::kShuffled ? 1 : kLongestTurn;
+  const BlockOrder order = settings().order;
+  const bool interleaves = order == BlockOrder::kShuffled || order == BlockOrder::kOvertaken;
+  int left = interleaves || is_rehearsal() ? 1 : kLongestTurn;
   if (!block.advance()) return false;
   while (--left > 0 && !block.idle() && !launch_.stopped() && launch_.polls == polls) {
     if (!block.advance()) break;
@@ -78,6 +80,7 @@ void Cluster::arrive(Thread& thread, bool releases, Site site) {
                 "arrives at the cluster's barrier again, before it has waited");
   }
   if (releases && thread.checking()) gathered_.add(thread.block->checker().release(thread.rank));
+  depth_heard_ = std::max(depth_heard_, thread.hand_overs.heard.depth);
   ++thread.cluster_arrivals;
   ++arrived_;
   open_if_all_arrived();
@@ -89,6 +92,7 @@ void Cluster::wait(Thread& thread, Site site) {
   }
   thread.wait(State::kAtClusterBarrier);
   ++thread.cluster_waits;
+  thread.hand_overs.heard.add({depth_heard_, 0});
   thread.block->checker().acquire(thread.rank, released_);
 }
 

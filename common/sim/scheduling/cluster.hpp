@@ -56,8 +56,9 @@ class Cluster {
   std::uint64_t living_ = 0;
   std::uint64_t arrived_ = 0;
   std::uint32_t opened_ = 0;
-  Knowledge gathered_;  ///< from all that have arrived so far
-  Knowledge released_;  ///< by the barrier that opened last
+  std::uint32_t depth_heard_ = 0;  ///< by any thread that has arrived at the barrier
+  Knowledge gathered_;             ///< from all that have arrived so far
+  Knowledge released_;             ///< by the barrier that opened last
 };
 
 }  // namespace warpladder_sim

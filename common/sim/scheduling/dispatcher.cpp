@@ -36,6 +36,10 @@ Dispatcher::Dispatcher(Launch& launch)
     step_ = clusters_ / 13 * 8 + clusters_ % 13 / 2;
     while (std::gcd(step_, clusters_) != 1) ++step_;
   }
+  if (is_rehearsal()) {
+    rehearsed_ = RehearsedLaunch::clusters_of(launch.request.shape);
+    left_ = rehearsed_.size();
+  }
 }
 
 std::uint64_t Dispatcher::next_in_order() {
@@ -115,6 +119,7 @@ std::optional<Assignment> Dispatcher::take_in_order() {
 
 std::optional<Assignment> Dispatcher::take() {
   if (left_ == 0) return std::nullopt;
+  if (is_rehearsal()) return assign(rehearsed_[rehearsed_.size() - left_--], launch_.counting);
   if (may_sample_ && mode_ == Mode::kExact) {
     const bool first_is_long = steps_of_one_ == 0 && launch_.observed.observed() > kSmallLaunch;
     if (first_is_long && launch_.polls == 0) return std::nullopt;
@@ -141,7 +146,9 @@ void Dispatcher::close() {
   Coverage& coverage = launch_.coverage;
   const std::uint64_t blocks_in_one = volume(launch_.request.shape.cluster);
   coverage.counted_blocks = counted_ * blocks_in_one;
-  coverage.skipped = is_skipping() && (started_ < clusters_ || coverage.abandoned);
+  coverage.skipped =
+      (is_skipping() || is_rehearsal()) && (started_ < clusters_ || coverage.abandoned);
+  if (is_rehearsal()) return;
   const double share =
       coverage.skipped ? static_cast<double>(started_) / static_cast<double>(clusters_) : 1;
   coverage.quick_cost =

@@ -57,6 +57,7 @@ class Dispatcher {
   std::uint64_t step_ = 1;
   bool may_sample_;
   Mode mode_ = Mode::kExact;
+  std::vector<std::uint64_t> rehearsed_;  ///< the only ones to run, in a rehearsal
 
   double steps_of_one_ = 0;       ///< a moving average
   double quick_cost_of_one_ = 0;  ///< the mean, were they not observed

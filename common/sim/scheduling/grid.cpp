@@ -2,6 +2,7 @@
 // between them.
 #include <algorithm>
 #include <random>
+#include <set>
 
 #include "checking/dynamic_shared.hpp"
 #include "runtime/host_guard.hpp"
@@ -32,6 +33,10 @@ constexpr std::uint64_t kMostResidentBlocks = 1024;
 /// Rounds in which threads poll and no block ends, before more blocks are let in.
 constexpr int kPatience = 256;
 
+/// In the overtaken order: so many blocks are held up, for as long as the others get on.
+constexpr std::size_t kHeldUp = kResidentAtFirst - 1;
+constexpr int kPatienceWithHeldUp = kPatience / 2;
+
 class Grid {
  public:
   explicit Grid(Launch& launch) : launch_(launch), dispatcher_(launch) {}
@@ -40,7 +45,7 @@ class Grid {
     admit(resident_at_first());
     const bool may_grow = settings().order != BlockOrder::kCrowded;
     int waited = 0;
-    while (!launch_.stopped() && !told_to_end() && (busy_ > 0 || dispatcher_.left() > 0)) {
+    while (!launch_.stopped() && !told_to_end() && is_under_way()) {
       const std::uint64_t polls = launch_.polls;
       if (run_round()) {
         waited = 0;
@@ -48,6 +53,13 @@ class Grid {
         // They may be waiting for a block that a real GPU would have started by now.
         admit(2 * resident_.size() * volume(launch_.request.shape.cluster));
         waited = kPatience - kPatience / 8;
+      }
+      if (!held_up_.empty() && (waited >= kPatienceWithHeldUp || only_held_up_are_left())) {
+        held_up_.pop_back();
+        waited = 0;
+      }
+      if (is_rehearsal() && is_under_way() && RehearsedLaunch::has_gone_far_enough(launch_)) {
+        launch_.coverage.abandoned = true;
       }
       limit_race_checks();
       report_progress(launch_, ended_ * volume(launch_.request.shape.cluster));
@@ -57,6 +69,19 @@ class Grid {
   }
 
  private:
+  [[nodiscard]] bool is_under_way() const { return busy_ > 0 || dispatcher_.left() > 0; }
+
+  [[nodiscard]] bool only_held_up_are_left() const {
+    const bool can_start = dispatcher_.left() > 0 && resident_.size() > held_up_.size();
+    return busy_ == held_up_.size() && !can_start;
+  }
+
+  /// The first blocks to draw a ticket fall behind all that draw one later, the first furthest.
+  void consider_holding_up(const Cluster& cluster) {
+    if (ever_held_up_.size() == kHeldUp || cluster.idle() || !cluster.block(0).has_drawn()) return;
+    if (ever_held_up_.insert(cluster.block(0).flow().number).second) held_up_.push_back(&cluster);
+  }
+
   void limit_race_checks() {
     if (!settings().sampling || launch_.ledger.words.words() < kMostCheckedWords) return;
     launch_.checking = false;
@@ -92,7 +117,8 @@ class Grid {
     bool ended = false;
     ++launch_.rounds;
     for (const std::unique_ptr<Cluster>& cluster : resident_) {
-      const bool sits_out = settings().order == BlockOrder::kShuffled && random_() % 2 == 0;
+      const bool sits_out = (settings().order == BlockOrder::kShuffled && random_() % 2 == 0) ||
+                            std::count(held_up_.begin(), held_up_.end(), cluster.get()) != 0;
       if (sits_out || launch_.stopped() || told_to_end()) continue;
       if (cluster->idle()) {
         const std::optional<Assignment> next = dispatcher_.take();
@@ -103,6 +129,7 @@ class Grid {
       }
       const bool none_had_arrived = launch_.barrier.arrived + launch_.barrier.opened == 0;
       cluster->advance(swapped_in_);
+      if (settings().order == BlockOrder::kOvertaken) consider_holding_up(*cluster);
       if (none_had_arrived && launch_.barrier.arrived > 0) {
         dispatcher_.note_cost(cluster->effort(), cluster->observed());
       }
@@ -119,6 +146,8 @@ class Grid {
   Launch& launch_;
   Dispatcher dispatcher_;
   std::vector<std::unique_ptr<Cluster>> resident_;
+  std::vector<const Cluster*> held_up_;
+  std::set<std::uint64_t> ever_held_up_;  ///< by the numbers of their blocks
   Block* swapped_in_ = nullptr;
   std::uint64_t busy_ = 0;
   std::uint64_t ended_ = 0;

@@ -10,8 +10,10 @@
 #include "counting/counts.hpp"
 #include "counting/trace.hpp"
 #include "flow/flow.hpp"
+#include "flow/hand_overs.hpp"
 #include "sampling/budget.hpp"
 #include "sampling/footprint.hpp"
+#include "scheduling/rehearsal.hpp"
 #include "values/messages.hpp"
 #include "waits/touches.hpp"
 
@@ -46,6 +48,10 @@ struct Launch {
   bool checking;
   /// For a block's static and dynamic shared memory together.
   std::size_t most_shared = 0;
+  std::size_t static_shared = 0;  ///< the most that a block has been seen to use
+  bool follows_hand_overs = counting || settings().hand_overs;
+  HandOvers hand_overs = {};
+  RehearsedLaunch rehearsed = {};
   Counts counts = {};
   Findings findings = {};
   Ledger ledger = {request.shape.block, findings, volume(request.shape.cluster) > 1};

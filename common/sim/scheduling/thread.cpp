@@ -42,6 +42,7 @@ void Thread::run() {
 void Thread::wait(State reason) {
   state = reason;
   values.settle();
+  launch->hand_overs.settle();
   Effort& effort = observed ? launch->observed : launch->quick;
   effort.steps += steps_this_turn;
   ++effort.turns;

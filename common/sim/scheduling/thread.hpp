@@ -42,6 +42,7 @@ struct Thread {
   bool next_is_volatile = false;
   Log log;
   Recorder values;
+  ThreadHandOvers hand_overs;
   ThreadFlow flow;
   LoopWatch loops;
   ThreadShadows shadows;
@@ -51,6 +52,7 @@ struct Thread {
 
   [[nodiscard]] unsigned lane() const { return rank % kLanes; }
   [[nodiscard]] bool checking() const { return observed && launch->checking; }
+  [[nodiscard]] bool follows_hand_overs() const { return observed && launch->follows_hand_overs; }
   [[nodiscard]] ThreadName name() const;
   [[nodiscard]] Site site(const void* return_address) const {
     return {code_address(return_address), context};

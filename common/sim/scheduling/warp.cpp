@@ -51,7 +51,9 @@ WarpCalls Warp::waiting_calls() const {
 }
 
 bool Warp::advance() {
-  for (int turn = 0; turn < kTurnsInARow; ++turn) {
+  // A rehearsal has few steps to give, and each block must have its share of them.
+  const int turns = is_rehearsal() ? 1 : kTurnsInARow;
+  for (int turn = 0; turn < turns; ++turn) {
     if (!run_lanes()) return false;
     if (launch_.stopped()) break;
     finish_calls();
@@ -135,6 +137,7 @@ void Warp::finish_call(const WarpCalls& calls, std::uint32_t lanes) {
   if (calls[__builtin_ctz(lanes)]->operation == WarpOperation::kSync)
     checker_.sync_warp(index_, lanes);
   if (counts_ != nullptr) pass_tags(calls, lanes);
+  if (launch_.hand_overs.depth.value > 0) share_what_was_heard(lanes);
   for_each_lane(lanes, [&](unsigned lane) { lanes_[lane]->state = State::kReady; });
   if (outside_mask == 0) return;
 
@@ -151,6 +154,12 @@ void Warp::finish_call(const WarpCalls& calls, std::uint32_t lanes) {
                         name_in_grid(reader.name()) + " shuffles from lane " +
                             std::to_string(source) + ", which " + why,
                         threads});
+}
+
+void Warp::share_what_was_heard(std::uint32_t lanes) {
+  Heard by_all;
+  for_each_lane(lanes, [&](unsigned lane) { by_all.add(lanes_[lane]->hand_overs.heard); });
+  for_each_lane(lanes, [&](unsigned lane) { lanes_[lane]->hand_overs.heard = by_all; });
 }
 
 void Warp::pass_tags(const WarpCalls& calls, std::uint32_t lanes) {

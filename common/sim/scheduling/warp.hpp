@@ -31,6 +31,7 @@ class Warp {
   void finish_calls();
   void answer_active_mask(const WarpCalls& calls, std::uint32_t asking);
   void finish_call(const WarpCalls& calls, std::uint32_t lanes);
+  void share_what_was_heard(std::uint32_t lanes);
   void pass_tags(const WarpCalls& calls, std::uint32_t lanes);
   void count(Replay extent);
 

@@ -52,6 +52,20 @@ class Usual(Cause):
         "Small inputs are right and a large one is not. Check the step of the grid's loop, the "
         "later passes, and any index or total that could overflow."
     )
+    LARGE_GRID = (
+        "It is right on a small GPU and a short input, and wrong with many blocks. An H100 holds "
+        "over a thousand at once, and the timed sizes launch far more. Check that whatever "
+        "combines the blocks' results loops over all of them, and that no array has a fixed size."
+    )
+    RANGE_ENDS = (
+        "Ordinary values are right and those at the ends of the type's range are not. Look for a "
+        "number that is only taken to be large, such as 1e9 where FLT_MAX belongs; for a value "
+        "that passes through a narrower type; and for one that shares its bits with a flag."
+    )
+    OVERTAKEN = (
+        "It is right only while blocks finish their tiles in the order of their tickets. A block "
+        "can be held up for any time, so a tile that it has taken must still be searched."
+    )
     BLOCK_ORDER = (
         "It is right only when blocks run in the order of their numbers, which a GPU does not "
         "promise."

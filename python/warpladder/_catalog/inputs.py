@@ -5,6 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+FEW_MULTIPROCESSORS = 4
+"""The targets assume it, whatever the environment says."""
+
 
 @dataclass(frozen=True)
 class Input:
@@ -17,6 +20,10 @@ class Input:
     offset: int = 0
     special: str = ""
     runs: int = 1
+    multiprocessors: int = FEW_MULTIPROCESSORS
+    """Of the simulated GPU."""
+    unfilled: bool = False
+    """Such an input can have any size, but a kernel is only rehearsed on it, and not judged."""
 
     @property
     def count(self) -> int:
@@ -31,6 +38,10 @@ class Input:
         return f"size {self.size}, {self.type}, {self.about}"
 
     @property
+    def is_on_a_real_card(self) -> bool:
+        return self.multiprocessors > FEW_MULTIPROCESSORS
+
+    @property
     def can_resize(self) -> bool:
         return callable(self.values) or not self.values
 
@@ -40,7 +51,7 @@ class Input:
     def step(self) -> str:
         """As common/check/plan.hpp reads it."""
         values = self.values(self.count) if callable(self.values) else self.values
-        words = [self.type, self.runs, self.offset, f'"{self.special}"']
+        words = [self.type, self.runs, self.offset, f'"{self.special}"', int(self.unfilled)]
         return " ".join(map(str, [*words, len(self.shape), *self.shape, len(values), *values]))
 
 
@@ -57,3 +68,8 @@ class Mistake:
     """Of the first wrong value, counted through all the outputs."""
     output: str = ""
     """The start of what the kernel printed for this input."""
+
+    @property
+    def threw(self) -> bool:
+        """A CUDA call failed, or `launch` threw an exception. `got` is then the message."""
+        return self.expected == "no error"

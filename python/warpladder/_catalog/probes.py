@@ -4,6 +4,7 @@ They go from plain to awkward, and each adds one difficulty to those before it. 
 goes wrong points to a cause.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,16 @@ from warpladder._catalog.inputs import Input
 RAGGED = (4099,)
 LARGE = (70_001,)
 COUNTED = (1 << 16,)
+
+FLOAT_MAX = (2 - 2**-23) * 2.0**127
+ENDS: dict[str, tuple[float, ...]] = {
+    # Not the subnormal floats, which a GPU's atomicAdd turns into zero.
+    "f32": (FLOAT_MAX, -FLOAT_MAX, 2.0**-126),
+    "f64": (sys.float_info.max, -sys.float_info.max, sys.float_info.min),
+    "f16": (65504, -65504),
+    "bf16": ((2 - 2**-7) * 2.0**127, -(2 - 2**-7) * 2.0**127),
+    "i32": (2**31 - 1, -(2**31)),
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,18 @@ class Probes:
     """A pattern for a result that was never written, if the usual ones miss its wording."""
     crowded: Sequence[Sequence[Input]] = ()
     """For blocks that wait for each other. Each series grows until it has made a crowd of them."""
+    lines: Sequence[Input] = ()
+    """For a look-back: each is so thin that its tiles form one line along its longest side."""
+    overtaken: Sequence[Input] = ()
+    """For blocks that take tickets: each goes wrong if a late block's tile is given up."""
+    unanswerable: Sequence[Input] = ()
+    """These break the problem's rules. Any result will do, but no access may stray."""
+    for_a_large_grid: Input | None = None
+    """In place of `large`, if that can come out right although the last blocks are left out."""
+
+    @property
+    def large(self) -> Input:
+        return next(one.input for one in self.in_order if one.cause is Usual.LARGE_INPUT)
 
 
 def all_of(value: float) -> Callable[[int], list[float]]:
@@ -62,6 +85,17 @@ def usual_probes(seeded: Input, large: tuple[int, ...], *other_types: str) -> li
         *(Probe(replace(seeded, type=name), Usual.ELEMENT_TYPE) for name in other_types),
         Probe(replace(seeded, shape=large), Usual.LARGE_INPUT),
     ]
+
+
+def range_ends(shape: tuple[int, ...], *element_types: str) -> list[Probe]:
+    """For sums. With zeros beside it, an end of the range is the exact result in any order."""
+
+    def probe(element_type: str, value: float) -> Probe:
+        about = f"{value:.10g}, and then zeros"
+        given = Input(element_type, shape, about, lambda count: [value] + [0] * (count - 1))
+        return Probe(given, Usual.RANGE_ENDS, conclusive=True)
+
+    return [probe(name, value) for name in element_types for value in ENDS[name]]
 
 
 def empty(*shapes: tuple[int, ...], element_type: str = "f32") -> list[Probe]:

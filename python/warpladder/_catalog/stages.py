@@ -22,6 +22,8 @@ class Stage:
     builds_on: str | None
     g80_gain: float | None
     is_hunt: bool = False
+    order: str | None = None
+    """Of the blocks, in which its idea shows, if the simulator's usual one hides it."""
 
     @property
     def number(self) -> str:
@@ -52,6 +54,7 @@ def _read(path: Path) -> Stage:
             builds_on=facts.get("builds_on"),
             g80_gain=facts.get("g80_gain"),
             is_hunt=path.parents[1] == HUNTS,
+            order=facts.get("order"),
         )
     except KeyError as error:
         raise UnusableError(f"{path} has no {error}") from error

@@ -1,6 +1,7 @@
 """Reads the report that a simulated program writes: its launches, their counts, and findings."""
 
 import json
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -93,6 +94,17 @@ class Launch:
     """What an estimate of its time needs, if that was asked for."""
     messages: Mapping[str, Any] | None = None
     """In a replay, what its blocks told each other, if any waited for another."""
+    flow_places: Mapping[str, Place] = field(default_factory=dict)
+    """For each figure of the hand-overs, the line that raised it last."""
+    dynamic_shared_bytes: int = 0
+    static_shared_bytes: int = 0
+    """Of the variables that its blocks got as far as using."""
+    steps: int = 0
+    """What it cost to simulate, in a measure that is the same on every machine."""
+
+    @property
+    def blocks(self) -> int:
+        return math.prod(self.grid)
 
     @property
     def trace(self) -> Mapping[str, Any] | None:
@@ -162,6 +174,10 @@ def _launch(record: Mapping[str, Any]) -> Launch:
         cluster=tuple(record["cluster"]),
         demand=record.get("demand"),
         coverage=Coverage(**record.get("coverage", {})),
+        flow_places={name: _place(one) for name, one in record.get("flow_places", {}).items()},
+        dynamic_shared_bytes=record["shared_bytes"]["dynamic"],
+        static_shared_bytes=record["shared_bytes"]["static"],
+        steps=record["steps"],
     )
 
 

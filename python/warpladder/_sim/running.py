@@ -45,6 +45,10 @@ class Settings:
     counting: bool = True
     demand: bool = False
     races: bool | None = None
+    hand_overs: bool = False
+    """A counted run follows them in any case."""
+    rehearsal: str | None = None
+    """"launches" or "blocks"; see common/sim/scheduling/rehearsal.hpp."""
     time_limit: float | None = None
     """In seconds."""
     memory_limit: int | None = None
@@ -62,6 +66,8 @@ class Settings:
             "SAMPLE": int(self.sampling),
             "PROGRESS": report.with_name(_PROGRESS) if self.on_progress else None,
             "RACES": None if self.races is None else int(self.races),
+            "HAND_OVERS": int(self.hand_overs),
+            "REHEARSAL": self.rehearsal,
             "COUNT": int(self.counting),
             "DEMAND": int(self.demand),
         }

@@ -25,6 +25,17 @@ struct ArrayInput {
   [[nodiscard]] const T* elements(std::size_t array = 0) const { return arrays[array].elements; }
   [[nodiscard]] std::size_t count() const { return arrays.front().count; }
 
+  /// For an unfilled workload, this is all that a constructor needs to do. False for any other.
+  bool add_if_unfilled(const Workload& workload, int how_many = 1) {
+    for (int made = 0; workload.unfilled && made < how_many; ++made) {
+      InputArray<T>& array = arrays.emplace_back();
+      array.memory = allocate<T>(workload.count);
+      array.elements = array.memory.get();
+      array.count = workload.count;
+    }
+    return workload.unfilled;
+  }
+
   template <typename ValueAt>
   void add_array(std::size_t count, std::size_t offset, const ValueAt& value_at) {
     const InputArray<T>& array = arrays.emplace_back(make_array<T>(count, offset, value_at));

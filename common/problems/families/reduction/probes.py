@@ -12,6 +12,7 @@ from warpladder._catalog.probes import (
     Probes,
     empty,
     ones,
+    range_ends,
     usual_probes,
     zeros,
 )
@@ -23,6 +24,7 @@ def sum_probes(*hard: Probe, other_types: Sequence[str] = ()) -> Probes:
         *(ones(shape, Usual.DROPPED_ELEMENTS, shows_tail=True) for shape in (RAGGED, (3,))),
         *hard,
         *usual_probes(Input("f32", RAGGED), LARGE, *other_types),
+        *range_ends((259,), "f32", *other_types),
         *empty((0,)),
     ]
     return Probes(probes, Input("f32", COUNTED))

@@ -42,6 +42,12 @@ RowMapInput<T>::RowMapInput(const RowMap& map, const Workload& workload)
       matrix(workload.matrix.value_or(Matrix{1, workload.count})),
       count(workload.count),
       offset(workload.offset) {
+  if (workload.unfilled) {
+    for (const auto& rule : map.arrays(workload, matrix)) {
+      memory.push_back(allocate<T>(rule.count));
+    }
+    return;
+  }
   require_host_memory(count * (map.matrices * sizeof(float) + sizeof(Approximate) + sizeof(T)));
   require_device_memory(count * (map.matrices + 1) * sizeof(T));
   rules = map.arrays(workload, matrix);

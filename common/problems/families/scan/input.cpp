@@ -18,6 +18,9 @@ namespace {
 template <typename T, typename Sum>
 ScanInput<T, Sum> build(const Workload& workload, ScanRule rule) {
   const std::size_t count = workload.count;
+  if (workload.unfilled) {
+    return {matrix_of(workload), workload.batch, count, 0, allocate<T>(count), nullptr, nullptr};
+  }
   require_host_memory(count * (sizeof(T) + sizeof(Sum)));
   require_device_memory(count * (sizeof(T) + sizeof(Sum)));
 

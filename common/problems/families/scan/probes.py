@@ -5,7 +5,16 @@ from dataclasses import replace
 
 from warpladder._catalog.causes import Cause
 from warpladder._catalog.inputs import Input
-from warpladder._catalog.probes import Probe, Probes, all_of, empty, ones, usual_probes, zeros
+from warpladder._catalog.probes import (
+    Probe,
+    Probes,
+    all_of,
+    empty,
+    ones,
+    range_ends,
+    usual_probes,
+    zeros,
+)
 
 
 class ScanCause(Cause):
@@ -42,9 +51,14 @@ def first_probes(shape: tuple[int, ...]) -> list[Probe]:
 # Over 36 tiles in one chain, for small tiles and then for those of the stages.
 TALL = (Input("f32", (1300, 5)), Input("f32", (6100, 5)))
 WIDE = (Input("f32", (5, 1300)), Input("f32", (5, 4900)))
+# Too thin for three chains to lie side by side, even if each tile has just one column or row.
+DOWN = Input("f32", (1300, 2))
+ACROSS = Input("f32", (2, 1300))
 
 
-def matrix_probes(*hard: Probe, crowded: Sequence[Sequence[Input]] = ()) -> Probes:
+def matrix_probes(
+    *hard: Probe, crowded: Sequence[Sequence[Input]] = (), lines: Sequence[Input] = ()
+) -> Probes:
     ragged = (67, 69)
     probes = [
         *first_probes(ragged),
@@ -52,6 +66,8 @@ def matrix_probes(*hard: Probe, crowded: Sequence[Sequence[Input]] = ()) -> Prob
         *(ones(shape, ScanCause.LOST_CARRY) for shape in ((3, 1100), (600, 3))),
         *hard,
         *usual_probes(Input("f32", ragged), (131, 261), *OTHER_TYPES),
+        *range_ends((170, 2), "f32", "i32"),
+        *range_ends((2, 170), "f32", "i32"),
         *empty((0, 5), (5, 0)),
     ]
-    return Probes(probes, Input("f32", (256, 256)), crowded=crowded)
+    return Probes(probes, Input("f32", (256, 256)), crowded=crowded, lines=lines)

@@ -155,18 +155,17 @@ def _harness(backend: cmake.Backend, problem: str) -> Path:
     return cmake.build(backend, targets) / "lib" / f"libcheck_{problem}.a"
 
 
-def for_simulator(problem: str, *, work_and_depth: bool = True) -> Builder:
+def for_simulator(problem: str) -> Builder:
     """Builds the harness if it has to. Raises MissingPackageError where there is no simulator."""
     harness, tools = _harness("simulator", problem), program.toolchain()
     # In a process of its own, which can be stopped together with the compilers that it starts.
     path = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
     python = ["env", f"PYTHONPATH={path}", f"TMPDIR={tempfile.gettempdir()}", sys.executable]
     command = [*python, "-m", compiler.__name__, "--prelude", "--temporary"]
-    command += [] if work_and_depth else ["--no-work-and-depth"]
     return Builder(
         [*command, tools.clang.program, str(tools.clang.version), "{source}", "{object}"],
         [tools.linker],
-        [harness, *tools.link_arguments, "-lrt"],
+        ["-Wl,--whole-archive", harness, "-Wl,--no-whole-archive", *tools.link_arguments, "-lrt"],
     )
 
 

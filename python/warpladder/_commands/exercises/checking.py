@@ -1,7 +1,7 @@
 """Takes a kernel through the steps of a check, and stops at the first that it fails."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -9,15 +9,16 @@ from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 
-from warpladder._catalog.causes import Usual
+from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input, Mistake
 from warpladder._catalog.probes import Probe, Probes
 from warpladder._catalog.problems import find_problem
-from warpladder._commands.exercises import goals
+from warpladder._commands.exercises import goals, look_backs, real_size
 from warpladder._commands.exercises.building import Builder, CompileError, Source
 from warpladder._commands.exercises.diagnosis import Diagnosis, diagnose
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.harness import Attempt, Harness, Timing
+from warpladder._commands.exercises.measures import MEASURES, CountedRun, Runs
 from warpladder._commands.exercises.refusals import in_plain_words
 from warpladder._sim.report import Finding, Launch
 from warpladder._sim.running import Settings
@@ -25,6 +26,7 @@ from warpladder._sim.subset import OUTSIDE
 
 # A deadlock must reach this many steps well before the time limit.
 _IN_A_CROWD = Settings("crowded", step_limit=10_000_000, counting=False)
+_PAST_LIMITS = "its host code needs more time or memory than a check may take"
 
 
 class Answer(Enum):
@@ -136,10 +138,31 @@ def _fault_in_order(harness: Harness, probes: Probes) -> Fault | None:
 
 
 def _fault_when_shuffled(harness: Harness, probes: Probes) -> Fault | None:
-    large = next(one.input for one in probes.in_order if one.cause is Usual.LARGE_INPUT)
-    reordered = replace(probes, in_order=[Probe(large, Usual.BLOCK_ORDER, conclusive=True)])
-    attempt = harness.attempt([large], Settings("shuffled", counting=False))
+    reordered = replace(probes, in_order=[Probe(probes.large, Usual.BLOCK_ORDER, conclusive=True)])
+    attempt = harness.attempt([probes.large], Settings("shuffled", counting=False))
     return _fault_in(attempt, reordered, harness, "shuffled")
+
+
+def _fault_as_it_is(attempt: Attempt, cause: Cause, order: str = "forward") -> Fault | None:
+    """For an input that would not show the fault if it were smaller."""
+    if attempt.findings:
+        return Fault("", attempt.findings, None, attempt.faulty_input, order, attempt.output)
+    if attempt.mistake is None:
+        return None
+    diagnosis = Diagnosis(Usual.FAILED_CALL if attempt.mistake.threw else cause, attempt.mistake)
+    return Fault(diagnosis=diagnosis, order=order, output=attempt.output)
+
+
+def _fault_when_overtaken(harness: Harness, probes: Probes) -> Fault | None:
+    if not probes.overtaken:
+        return None
+    attempt = harness.attempt(probes.overtaken, Settings("overtaken", counting=False))
+    return _fault_as_it_is(attempt, Usual.OVERTAKEN, "overtaken")
+
+
+def _fault_with_no_answer(harness: Harness, probes: Probes) -> Fault | None:
+    attempts = (replace(harness.attempt([given]), mistake=None) for given in probes.unanswerable)
+    return next(filter(None, (_fault_in(attempt, probes, harness) for attempt in attempts)), None)
 
 
 def _overflows_the_gpu(launch: Launch) -> bool:
@@ -151,20 +174,40 @@ def _fault_in_a_crowd(harness: Harness, probes: Probes) -> Fault | None:
     for series in probes.crowded:
         for given in series:
             attempt = harness.attempt([given], _IN_A_CROWD)
-            if {finding.kind for finding in attempt.findings} == {"too_long"}:
+            if attempt.ran_too_long:
                 break  # the input is sized for large tiles, so that is no fault
-            if attempt.findings:
-                return _fault_in(attempt, probes, harness, "crowded")
-            if attempt.mistake:
-                diagnosis = Diagnosis(Usual.LONG_WAIT, attempt.mistake)
-                return Fault(diagnosis=diagnosis, order="crowded", output=attempt.output)
+            if fault := _fault_as_it_is(attempt, Usual.LONG_WAIT, "crowded"):
+                return fault
             if any(map(_overflows_the_gpu, attempt.launches)):
                 break
     return None
 
 
 def _fault_in_other_orders(harness: Harness, probes: Probes) -> Fault | None:
-    return _fault_when_shuffled(harness, probes) or _fault_in_a_crowd(harness, probes)
+    tries = (_fault_when_shuffled, _fault_in_a_crowd, _fault_when_overtaken, _fault_with_no_answer)
+    return next(filter(None, (one(harness, probes) for one in tries)), None)
+
+
+def in_rehearsal(report: Report, harness: Harness) -> Report:
+    """Adds what the largest timed shapes show. The harness must have the exercise's cap."""
+    for given, attempt in real_size.rehearsals(harness):
+        if attempt.had_no_room or attempt.ran_too_long:
+            why = "this machine limits a program's memory" if attempt.had_no_room else _PAST_LIMITS
+            note = f"It was not tried at the timed size {given.size}, {given.type}: {why}."
+            report = replace(report, notes=(*report.notes, note))
+        elif fault := _fault_as_it_is(attempt, Usual.LARGE_INPUT):
+            return replace(report, fault=fault, readings=())
+    return report
+
+
+def fault_in_a_large_grid(harness: Harness, problem: str) -> Fault | None:
+    """The harness must have the exercise's cap."""
+    for attempt in real_size.large_grids(harness, find_problem(problem).probes()):
+        if attempt.ran_too_long:
+            return None  # the size was our choice, so that is no fault
+        if fault := _fault_as_it_is(attempt, Usual.LARGE_GRID):
+            return fault
+    return None
 
 
 def find_fault(harness: Harness, problem: str) -> Fault | None:
@@ -175,11 +218,33 @@ def find_fault(harness: Harness, problem: str) -> Fault | None:
 
 
 def readings(
-    exercise: Exercise, source: Source, runs: Mapping[str, Sequence[Launch]]
+    exercise: Exercise, source: Source, runs: Mapping[Runs, Sequence[CountedRun]]
 ) -> list[goals.Reading]:
-    """`runs` has the launches on the counted input, for each order of blocks that was tried."""
-    evidence = partial(goals.Evidence, source.path, source.text, exercise.counted)
-    return [goals.read(one, evidence(runs.get(one.order))) for one in exercise.targets]
+    evidence = partial(goals.Evidence, source.path, source.text)
+    return [goals.read(one, evidence(runs.get(one.runs))) for one in exercise.targets]
+
+
+def _attempts(
+    kind: Runs, exercise: Exercise, harness: Harness, probes: Probes
+) -> Iterator[tuple[Input, str, Attempt]]:
+    """Each with its input, and its order of blocks."""
+    counted = exercise.counted
+    if kind is Runs.COUNTED:
+        yield counted, "forward", harness.attempt([counted], Settings())
+    elif kind is Runs.IN_EACH_ORDER:
+        for order in ("forward", "reverse", "overtaken"):
+            settings = Settings(order, counting=False, hand_overs=True)
+            yield counted, order, harness.attempt([counted], settings)
+    else:
+        targets = [one for one in exercise.targets if one.runs is kind]
+
+        def is_met(given: Input, attempt: Attempt) -> bool:
+            run = CountedRun(attempt.launches, given)
+            return all(one.allows(MEASURES[one.measure].value(run)) for one in targets)
+
+        for line in probes.lines:
+            given, attempt = look_backs.on_a_line(harness, line, is_met)
+            yield given, look_backs.ORDER, attempt
 
 
 def against_goal(exercise: Exercise, harness: Harness) -> Report:
@@ -188,11 +253,18 @@ def against_goal(exercise: Exercise, harness: Harness) -> Report:
     probes = find_problem(exercise.stage.problem).probes()
     only_counted = replace(probes, in_order=[Probe(exercise.counted, Usual.LARGE_INPUT)])
     runs = {}
-    for order in sorted({target.order for target in exercise.targets}):
-        counted = harness.attempt([exercise.counted], Settings(order))
-        if fault := _fault_in(counted, only_counted, harness, order):
-            return Report(exercise, source, ("simulator",), fault)
-        runs[order] = counted.launches
+    for kind in dict.fromkeys(target.runs for target in exercise.targets):
+        made = []
+        for given, order, attempt in _attempts(kind, exercise, harness, probes):
+            if kind is Runs.ALONG_LINES:
+                fault = _fault_as_it_is(attempt, Usual.LONG_WAIT, order)
+            else:
+                fault = _fault_in(attempt, only_counted, harness, order)
+            if fault:
+                return Report(exercise, source, ("simulator",), fault)
+            made.append(CountedRun(attempt.launches, given))
+        # A table may be cut into bands, whose tiles look back in one direction only.
+        runs[kind] = [run for run in made if run.flow["hand_overs"]] or made
     return Report(exercise, source, ("simulator",), None, readings(exercise, source, runs))
 
 
@@ -201,18 +273,22 @@ def refused(report: Report, error: CompileError) -> Report:
 
 
 def in_simulator(exercise: Exercise, source: Source, builder: Builder, folder: Path) -> Report:
-    report = Report(exercise, source, ("simulator",))
+    report, problem = Report(exercise, source, ("simulator",)), exercise.stage.problem
     try:
-        harness = Harness(builder.build(source, exercise.stage.problem, folder / "simulated"))
+        harness = Harness(builder.build(source, problem, folder / "simulated", exercise.cap))
     except CompileError as error:
         return refused(report, error)
-    probes = find_problem(exercise.stage.problem).probes()
+    probes = find_problem(problem).probes()
     if fault := _fault_in_order(harness, probes):
         return replace(report, fault=fault)
     with ThreadPoolExecutor(1) as pool:
-        reordered = pool.submit(_fault_in_other_orders, harness, probes)
-        counted = against_goal(exercise, harness)
-    return replace(report, fault=reordered.result()) if reordered.result() else counted
+        large = pool.submit(fault_in_a_large_grid, harness, problem)
+        if fault := _fault_in_other_orders(harness, probes):
+            return replace(report, fault=fault)
+        report = against_goal(exercise, harness)
+        report = report if report.fault else in_rehearsal(report, harness)
+    fault = large.result()
+    return replace(report, fault=fault, readings=()) if fault and not report.fault else report
 
 
 def on_gpu(report: Report, builder: Builder, folder: Path, device: int, gpu: str) -> Report:

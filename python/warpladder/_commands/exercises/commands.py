@@ -86,9 +86,7 @@ def _without_gpu(exercise: Exercise, source: Source, folder: Path, *, has_gpu: b
     with by_nvcc.beside(exercise, source) as with_nvcc:
         try:
             _announce_first_build("simulator")
-            builder = building.for_simulator(
-                exercise.stage.problem, work_and_depth=exercise.follows_values
-            )
+            builder = building.for_simulator(exercise.stage.problem)
         except cmake.MissingPackageError as error:
             if not has_gpu:
                 raise

@@ -11,7 +11,6 @@ from warpladder._catalog.probes import Probe, Probes
 FirstMistake = Callable[[Sequence[Input]], Mistake | None]
 """Tries inputs in order, up to the first that goes wrong."""
 
-_NO_ERROR = "no error"
 # What the harness's poison reads as in a float and in an integer (common/harness/runtime.hpp).
 _POISON = re.compile(r"nan|^-2139\d{6}\b|^-?9[12]\d{17}\b")
 _NUMBER = re.compile(r"-?(?:inf|\d[\d.]*(?:e[-+]\d+)?)")
@@ -41,7 +40,7 @@ def _drops_tail(given: Input, first_mistake: FirstMistake) -> bool:
 
 
 def _cause(probe: Probe, mistake: Mistake, first_mistake: FirstMistake, unwritten: str) -> Cause:
-    if mistake.expected == _NO_ERROR:
+    if mistake.threw:
         return Usual.FAILED_CALL
     if probe.conclusive:
         return probe.cause

@@ -31,6 +31,8 @@ def _target(reading: Reading, stage_value: float | None) -> Json:
     return {
         "measure": target.measure,
         "label": target.label,
+        "asks": target.asks,
+        "better": target.better,
         "at_least": target.at_least,
         "at_most": target.at_most,
         "value": reading.value,

@@ -7,8 +7,8 @@ from pathlib import Path
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.problems import find_problem
 from warpladder._catalog.stages import Stage, find_stage
-from warpladder._commands.exercises.goals import LIBRARY_RULES, MANY_BLOCKS, Target
-from warpladder._commands.exercises.measures import MEASURES, OF_VALUES
+from warpladder._commands.exercises.goals import LIBRARY_RULES, LOOK_BACK, MANY_BLOCKS, Target
+from warpladder._commands.exercises.measures import MEASURES
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
 
@@ -30,10 +30,6 @@ class Exercise:
     """The stage whose kernel the learner is given."""
     needs_sm: int
     """The oldest GPU that can run an answer, such as 90."""
-
-    @property
-    def follows_values(self) -> bool:
-        return any(target.measure in OF_VALUES for target in self.targets)
 
     @property
     def starting_point(self) -> Path:
@@ -63,6 +59,10 @@ def exercise_of(stage: Stage) -> Exercise:
                 counted = replace(counted, about="falling values", values=_falling)
         if unknown := {target.measure for target in targets} - MEASURES.keys():
             raise ValueError(f"there is no measure named {min(unknown)}")
+        if asked.get("looks_back"):
+            if not find_problem(stage.problem).probes().lines:
+                raise ValueError("it looks back, but its problem's probes have no `lines`")
+            targets += LOOK_BACK
         if MANY_BLOCKS.measure not in {target.measure for target in targets}:
             targets.append(MANY_BLOCKS)
         return Exercise(

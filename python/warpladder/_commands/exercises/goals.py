@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from warpladder._catalog.inputs import Input
-from warpladder._commands.exercises.measures import MEASURES, CountedRun, Measure
-from warpladder._sim.report import Launch, Place, by_line, totals
+from warpladder._commands.exercises.measures import MEASURES, CountedRun, Measure, Runs
+from warpladder._sim.report import Place, by_line
 
 _COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/")
 
@@ -19,6 +18,8 @@ class Target:
     at_most: float | None = None
     word: str = ""
     """For the measure "mentions"."""
+    shows: str = ""
+    """For a bound that is no matter of better or worse: what it shows, to follow "that"."""
 
     @property
     def label(self) -> str:
@@ -33,8 +34,29 @@ class Target:
         return self.measure != "mentions"
 
     @property
-    def order(self) -> str:
-        return MEASURES[self.measure].order
+    def runs(self) -> Runs:
+        return MEASURES[self.measure].runs
+
+    @property
+    def _only_shows(self) -> str:
+        return self.shows or (MEASURES[self.measure].floor_shows if self.at_most is None else "")
+
+    @property
+    def better(self) -> str:
+        """ "lower", "higher" or "neither"."""
+        if self._only_shows or None not in (self.at_least, self.at_most):
+            return "neither"
+        return "higher" if self.at_most is None else "lower"
+
+    @property
+    def asks(self) -> str:
+        """In words: what is counted, and which way is better."""
+        meaning = MEASURES[self.measure].meaning.format(word=self.word)
+        if shows := self._only_shows:
+            return f"{meaning} More is not better: the bound only shows that {shows}."
+        if self.better == "neither":
+            return f"{meaning} Anything between the two bounds is as good."
+        return f"{meaning} {self.better.capitalize()} is better."
 
     @property
     def limits_library(self) -> bool:
@@ -55,8 +77,7 @@ class Target:
 class Evidence:
     source: Path
     text: str
-    input: Input
-    launches: Sequence[Launch] | None
+    runs: Sequence[CountedRun] | None
     """None where there is no simulator to count them."""
 
     def lines_with(self, pattern: str) -> list[int]:
@@ -81,6 +102,9 @@ class Reading:
 MANY_BLOCKS = Target("busiest_block_percent", at_most=50)
 """Of every exercise that sets no other bound: one block uses only one multiprocessor."""
 
+LOOK_BACK = (Target("hand_overs_side_by_side", at_least=3), Target("readers_percent", at_most=75))
+"""Its two halves: own totals break the chain, and running totals end the search."""
+
 LIBRARY_RULES = {
     "nothing": (Target("library_lines", at_most=0),),
     "helpers": (Target("library_kernel_lines", at_most=0),),
@@ -89,8 +113,14 @@ LIBRARY_RULES = {
 """By `may_call`. Calling the library's answer is no answer."""
 
 
-def _line_to_blame(measure: Measure, evidence: Evidence) -> int | None:
-    lines = by_line(evidence.launches or ())
+def _line_to_blame(measure: Measure, evidence: Evidence, run: CountedRun | None) -> int | None:
+    launches = run.launches if run else ()
+    for launch in launches:
+        if (
+            found_at := launch.flow_places.get(measure.figure)
+        ) and found_at.file == evidence.source:
+            return found_at.line
+    lines = by_line(launches)
     own: dict[Place, float] = {
         place: measure.blame(counts)
         for place, counts in lines.items()
@@ -108,11 +138,13 @@ def read(target: Target, evidence: Evidence) -> Reading:
         lines = evidence.lines_with(rf"\b{re.escape(target.word)}\b")
         if target.allows(len(lines)):
             return Reading(target, len(lines))
-        line = lines[0] if lines else _line_to_blame(MEASURES["bytes_per_load"], evidence)
+        run = evidence.runs[0] if evidence.runs else None
+        line = lines[0] if lines else _line_to_blame(MEASURES["bytes_per_load"], evidence, run)
         return Reading(target, len(lines), line)
-    if evidence.launches is None:
+    if evidence.runs is None:
         return Reading(target, None)
     measure = MEASURES[target.measure]
-    value = measure.value(CountedRun(evidence.launches, totals(evidence.launches), evidence.input))
-    line = None if target.allows(value) else _line_to_blame(measure, evidence)
+    run = (min if target.at_most is None else max)(evidence.runs, key=measure.value)
+    value = measure.value(run)
+    line = None if target.allows(value) else _line_to_blame(measure, evidence, run)
     return Reading(target, value, line)

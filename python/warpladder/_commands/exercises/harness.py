@@ -27,15 +27,16 @@ UNCOUNTED = Settings(counting=False)
 ORDERS = {
     "shuffled": ", with blocks in shuffled order",
     "crowded": ", with more blocks than the GPU holds, started from the last",
+    "overtaken": ", with the first blocks held up after their first atomic",
 }
 """What follows the description of an input that was run in such an order."""
 
-_MULTIPROCESSORS = 4  # the targets assume it, whatever the environment says
 _STEP_LIMIT = 20_000_000
 _MEMORY_LIMIT = 1 << 30
 _MOST_OUTPUT = 8000
 _MOST_LINES = 40
 _UNUSABLE = 2
+_NO_ROOM = "no room"  # as common/check/rehearsal.cpp says it
 _NO_END = (
     "Check that every loop can end, and that something writes each value that a thread waits for. "
     "An unsigned counter is never below zero, and a block may only wait for one that has started, "
@@ -64,6 +65,10 @@ class Attempt:
     faulty_input: Input | None = None
     """The one with the first finding."""
     launches: Sequence[Launch] = ()
+    cut_short: bool = False
+    """A rehearsal ends where the host code reads a result, or after hundreds of launches."""
+    had_no_room: bool = False
+    """This machine does not lend a rehearsal the addresses that it needs."""
     output: str = ""
     """The start of what the kernel printed for the first input that failed, or else the last."""
 
@@ -74,6 +79,10 @@ class Attempt:
         return (
             mistake if mistake and mistake.values and mistake.input is self.faulty_input else None
         )
+
+    @property
+    def ran_too_long(self) -> bool:
+        return {finding.kind for finding in self.findings} == {"too_long"}
 
 
 @dataclass(frozen=True)
@@ -122,9 +131,10 @@ class Harness:
     """None for the simulator."""
 
     @staticmethod
-    def _in_own_words(finding: Finding) -> Finding:
-        # On inputs this small, host code that is still running is in an endless loop.
-        kind = "never_ends" if finding.message.startswith(_HOST_RUNS_ON) else finding.kind
+    def _in_own_words(finding: Finding, given: Input) -> Finding:
+        # On a small input, host code that is still running is in an endless loop.
+        is_endless = finding.message.startswith(_HOST_RUNS_ON) and not given.is_on_a_real_card
+        kind = "never_ends" if is_endless else finding.kind
         return replace(finding, kind=kind, cure=_CURES.get(kind, finding.cure))
 
     def _read(self, events: Sequence[Launch | Finding], inputs: Sequence[Input]) -> Attempt:
@@ -132,7 +142,7 @@ class Harness:
         for event in events:
             if isinstance(event, Finding):
                 faulty = faulty or current
-                findings.append(self._in_own_words(event))
+                findings.append(self._in_own_words(event, inputs[0]))
             elif event.name == STAGE_BEGINS:
                 current = inputs[event.grid[0] - 1]
             elif current:
@@ -168,9 +178,10 @@ class Harness:
                 settings = replace(
                     settings,
                     order=settings.order or "forward",
-                    multiprocessors=_MULTIPROCESSORS,
+                    multiprocessors=max(one.multiprocessors for one in inputs),
+                    rehearsal=(settings.rehearsal or "blocks") if inputs[0].unfilled else None,
                     step_limit=settings.step_limit or _STEP_LIMIT,
-                    races=True,
+                    races=settings.races is not False and not inputs[0].unfilled,
                     time_limit=settings.time_limit or SIMULATOR_LIMIT_S,
                     memory_limit=_MEMORY_LIMIT,
                 )
@@ -178,7 +189,7 @@ class Harness:
                     run = running.run(command, settings, log, log, own)
                 stopped_because = run.stopped_because
                 status = None if stopped_because else run.status
-                result = self._read(run.events, inputs)
+                result = replace(self._read(run.events, inputs), cut_short=run.host_was_misled)
             else:
                 status, result, stopped_because = _ends(command, log, GPU_LIMIT_S), Attempt(), ""
             if status == _UNUSABLE and not path.exists():
@@ -192,10 +203,26 @@ class Harness:
                 output = _printed(log, verdicts, last)
                 return replace(result, mistake=_mistake(inputs[last], verdicts[last], output))
 
-        if len(verdicts) < len(inputs) and not result.findings:
+        if any(verdict.get("got") == _NO_ROOM for verdict in verdicts):
+            return replace(result, had_no_room=True)
+        if len(verdicts) < len(inputs) and not result.findings and not result.cut_short:
             findings = [self._no_result(status, stopped_because)]
+            if stopped_because and inputs[0].is_on_a_real_card:
+                # The limits are for small inputs.
+                findings = [replace(findings[0], kind="too_long")]
             return replace(result, findings=findings, faulty_input=inputs[len(verdicts)])
         return result
+
+    def timed_shapes(self) -> list[Input]:
+        """Those of its problem's "full" suite, within the cap that it was built with."""
+        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+            path = Path(folder, "shapes")
+            settings = Settings(rehearsal="launches", counting=False, time_limit=SIMULATOR_LIMIT_S)
+            run = running.run([self.program.path, "0", path, "--shapes"], settings, log, log)
+            if run.status != 0:
+                raise UnusableError(f"the timed sizes cannot be listed ({ending_text(run.status)})")
+            found = [Input(one["type"], tuple(one["shape"])) for one in _verdicts(path)]
+        return list(dict.fromkeys(found))
 
     def time(self) -> Timing | Mistake | str:
         """Its time on a large input; or its mistake there; or why it has no time."""

@@ -47,7 +47,7 @@ def _kept(
 
         def make() -> None:
             source, problem = Source.read(exercise.stage.kernel), exercise.stage.problem
-            program = builder.build(source, problem, Path(folder, "stage"))
+            program = builder.build(source, problem, Path(folder, "stage"), exercise.cap)
             path.write_bytes(pickle.dumps(take(Harness(program))))
 
         key = (

@@ -37,12 +37,20 @@ def say(text: str, console: Console, style: str = "") -> None:
     console.print(Text("\n".join(lines), style))
 
 
+def _indented(text: str, first: str, rest: str, console: Console) -> None:
+    width = min(console.width, 100)
+    console.print(
+        Text(textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest), "dim")
+    )
+
+
 def show_task(exercise: Exercise, console: Console) -> None:
     say(f"Goal: {exercise.goal}", console, "bold")
     say(f"It must be right on every input. {_ALLOWED[exercise.may_call]}", console)
     for target in exercise.targets:
         if not target.limits_library:
             console.print(f"  {target.label}: {target.wanted}")
+            _indented(target.asks, "      ", "      ", console)
     if exercise.checked_instead:
         say(exercise.checked_instead, console)
 
@@ -106,6 +114,9 @@ def _show_targets(report: Report, console: Console) -> None:
             values = [reading.value, stage_value] if report.stage_values else [reading.value]
             table.add_row(target.label, *map(_value_text, values), target.wanted, state)
     console.print(table)
+    for target in (one.target for one in report.readings):
+        if not target.limits_library:
+            _indented(f"{target.label}: {target.asks}", "  ", "      ", console)
     if report.exercise.checked_instead:
         say(report.exercise.checked_instead, console, "dim")
 

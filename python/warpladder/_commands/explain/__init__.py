@@ -73,6 +73,7 @@ def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explan
         return subject.run_stage(found, settings, output)
     if following or stage is None:
         raise UnusableError(f"an exercise takes no arguments, but {following[0]!r} follows it")
+    settings = replace(settings, order=settings.order or stage.order)
     return exercise_file.run_exercise(found, stage, settings, output)
 
 

@@ -71,7 +71,7 @@ def build_exercise(
     exercise: Exercise, source: Source, builder: Builder, folder: Path
 ) -> tuple[Program, Verdict]:
     problem = exercise.stage.problem
-    build = partial(builder.build, source, problem, folder / "built")
+    build = partial(builder.build, source, problem, folder / "built", exercise.cap)
     try:
         return _beside_nvcc(build, [building.for_nvcc(source, problem)], is_program=False)
     except CompileError as error:

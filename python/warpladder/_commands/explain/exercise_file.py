@@ -92,7 +92,7 @@ def _failing_case(
     given, place = (
         (fault.mistake.input, fault.mistake.place) if fault.mistake else (fault.input, None)
     )
-    if given is None or given.count > _MOST_ELEMENTS_REPLAYED:
+    if given is None or given.unfilled or given.count > _MOST_ELEMENTS_REPLAYED:
         return None
     settings = replace(settings, order=fault.order, trace_block=None)
     if any(finding.kind == "never_ends" for finding in fault.findings):
@@ -126,6 +126,7 @@ def run_exercise(path: Path, stage: Stage, settings: Settings, output: TextIO) -
             if settings.replay_block is not None:
                 fault = checking.find_fault(harness, stage.problem)
                 fault = fault or checking.against_goal(exercise, harness).fault
+                fault = fault or checking.fault_in_a_large_grid(harness, stage.problem)
                 failing = _failing_case(exercise, harness, fault, settings)
             settings = replace(settings, replay_block=None) if failing else settings
             attempt = _attempt(harness, exercise.counted, settings)

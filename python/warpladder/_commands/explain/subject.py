@@ -99,6 +99,7 @@ def of_outcome(stage: Stage, outcome: Outcome, base: Base | None = None) -> Expl
 
 def run_stage(stage: Stage, settings: Settings, output: TextIO) -> Explanation:
     before = find_stage(stage.builds_on) if stage.builds_on else None
+    settings = replace(settings, order=settings.order or stage.order)
     result = run_suite("explain", [stage, before] if before else [stage], settings)
     print(result.output, end="", file=output)
     outcome = result.outcomes[0]

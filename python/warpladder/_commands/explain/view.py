@@ -32,7 +32,8 @@ _LABELS = {
     "work": "work (combining steps)",
     "depth": "depth (longest chain of them)",
     "depth_in_a_block": "depth within a block",
-    "block_depth": "depth from block to block",
+    "hand_overs": "hand-overs between blocks",
+    "block_depth": "block depth (longest chain of them)",
 }
 _MOST_LAUNCH_LINES = 12
 _KERNELS_IN_A_TABLE = 3

@@ -75,9 +75,7 @@ def grade(stage: Stage, folder: Path, out: Path, jobs: int | None) -> int:
             f"Checking {plural(len(hand_ins), 'hand-in')} of {stage.name}. "
             "Their code runs with your rights."
         )
-        builder = building.for_simulator(
-            exercise.stage.problem, work_and_depth=exercise.follows_values
-        )
+        builder = building.for_simulator(exercise.stage.problem)
         marker = partial(mark, exercise, builder, toolchain().clang)
         marks = _mark_all(hand_ins, marker, jobs or machine.cores(), progress)
         rows = {one: marks.get(one, Mark.interrupted()) for one in hand_ins}

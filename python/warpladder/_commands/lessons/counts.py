@@ -42,10 +42,11 @@ def _cell(counted: Counter[str], name: str) -> str:
     return f"{amount / requests:.1f}" if requests else "-"
 
 
-def counts(page: Page, *names: str, stages: str = "", order: str = "forward") -> str:
+def counts(page: Page, *names: str, stages: str = "", order: str = "") -> str:
     for name in names:
         check_name(name, list(_RATIOS))
     chosen = page.stages(stages.split(",") if stages else [])
+    order = order or chosen[-1].order or "forward"
     outcomes = [page.simulation.outcome(stage, gpu=Gpu(order=order)) for stage in chosen]
     if len({(outcome.element_type, outcome.shape) for outcome in outcomes}) > 1:
         raise UnusableError("these stages are counted on different inputs, so they do not compare")

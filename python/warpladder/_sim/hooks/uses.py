@@ -107,6 +107,16 @@ class _Uses:
             return bool(_AGAINST_CONSTANT.match(user.text))
         return user.opcode in ("ret", "switch") or user.text.endswith(" to i1")
 
+    def _starts_a_total(self, direct: dict[Instruction, set[str]]) -> bool:
+        """Whether it goes into a variable that is then added to. What leaves that is no flag."""
+        holders = {name for names in direct.values() for name in names}
+        return any(
+            given in holders
+            for one in direct
+            if one.opcode in ("add", "fadd")
+            for _, given in self._users[one.result]
+        )
+
     def _unchanging(self, name: str, loop: range, path: tuple[str, ...]) -> set[Instruction] | None:
         """The loads from memory that a value rests on; None if the loop itself changes it."""
         function = self.function
@@ -152,7 +162,10 @@ class _Uses:
         if not load.is_volatile:
             return Use.PLAIN_WAIT if load in self._plain_waits else Use.DATA
         reached = self._reach(load, through_arithmetic=True)
-        if self._exits.keys() & reached or any(map(self._watches, direct)):
+        watchers = [one for one in direct if self._watches(one)]
+        if self._starts_a_total(direct):
+            watchers = [one for one in watchers if one.opcode != "ret"]
+        if self._exits.keys() & reached or watchers:
             return Use.WATCHED
         compared = any(one.opcode in ("icmp", "fcmp") or one.callee for one in direct)
         return Use.COMPARED if compared else Use.DATA
