@@ -81,8 +81,14 @@ def compiled(function, _, **options):
     return torch.compile(function, backend="aot_eager", fullgraph=True, **options)
 
 
+def traced(function, example):
+    if not hasattr(torch.jit, "trace"):
+        pytest.skip("this PyTorch no longer has torch.jit.trace")
+    return torch.jit.trace(function, example, check_trace=False)
+
+
 TRANSFORMS = {
-    "jit": lambda function, x: torch.jit.trace(function, x, check_trace=False),
+    "jit": traced,
     "make_fx": lambda function, x: make_fx(function)(x),
     "make_fx early": lambda function, x: make_fx(function, pre_dispatch=True)(x),
     "export": lambda function, x: torch.export.export(Module(function), (x,)).module(),
