@@ -52,6 +52,7 @@ set_up_python() {
   python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
     stop "python3 must be 3.10 or newer; put such a one first on PATH"
   local lacking requirements
+  python=python3
   # A Python that has no pip may be unable to tell, and then lacks something too.
   lacking=$(python3 "$root/tools/missing_packages.py" "$@" 2>/dev/null) || lacking=pip
   [[ -n $lacking ]] || return 0
@@ -131,20 +132,21 @@ case $command in
         [[ -e /usr/share/benchmark/compare.py ]] || helpful+=(libbenchmark-tools)
       fi
       has ccache || helpful+=(ccache)
-      set_up_python "${extras[@]}" parallel
+      set_up_python "${extras[@]}" estimate parallel
     fi
     ;;
-  lint) set_up_python test lint notebooks ;;
+  lint) set_up_python test lint notebooks estimate ;;
   install-tools) ;;
   apply | notebooks | site) set_up_python "$command" ;;
   *) set_up_python ;;
 esac
+usable=$python
 
 if [[ " $* " != *" --help "* ]]; then
   # This comes first, because it can make a GPU usable.
   case $command in
     check | grade | notebooks) want_nvcc ;;
-    explain) if [[ " ${*,,} " =~ \.(cuh?|cpp|cc|cxx)\  ]]; then want_nvcc; fi ;;
+    explain) if [[ " ${*,,} " =~ (\.(cuh?|cpp|cc|cxx)|\ --sass)\  ]]; then want_nvcc; fi ;;
   esac
   case $command in
     test | lint) want_build_tools; want_simulator; want_benchmark; want_library libgtest-dev gtest/gtest.h ;;
@@ -156,7 +158,18 @@ if [[ " $* " != *" --help "* ]]; then
   esac
 fi
 # Going on without them is safe: CMake may find or fetch a copy, and names whatever it still lacks.
-if ((${#missing[@]} > 0)) && apt_install "${missing[@]}"; then mend_clang || true; fi
+if ((${#missing[@]} > 0)) && apt_install "${missing[@]}"; then
+  missing=()
+  mend_clang || true
+fi
+# An estimate needs the simulator. A command goes on without one, and says why it has none.
+if [[ $command =~ ^(check|explain|notebooks)$ && " $* " != *" --help "* ]]; then
+  extras=(estimate)
+  [[ $command != notebooks ]] || extras+=(notebooks)
+  if ((${#missing[@]} == 0)); then
+    python=$(PIP_RETRIES=1 set_up_python "${extras[@]}" && echo "$python") || python=$usable
+  fi
+fi
 if ((${#helpful[@]} > 0)); then apt_install "${helpful[@]}" || true; fi
 
 case $command in

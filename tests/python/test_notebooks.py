@@ -17,6 +17,7 @@ from warpladder._system import cmake, machine, paths
 
 NOTEBOOKS = sorted(notebooks.NOTEBOOKS.glob("*.ipynb"))
 PROGRAM = """\
+#include <cstdio>
 __global__ void clash() { __shared__ int one; one = threadIdx.x; }
 int main(int, char** argv) { clash<<<1, atoi(argv[1])>>>(); puts("launched"); }
 """
@@ -105,7 +106,7 @@ def test_a_cell_of_cuda_is_replayed(executed):
     assert "partial[slot] +=" in replay_in(checked)
     explained = executed["4_comparing_gpus"][-2]
     assert printed(explained).startswith("launched\n")
-    assert "cell.cu:2: shared race" in printed(explained)
+    assert "cell.cu:3: shared race" in printed(explained)
     assert '"kind":"shared race"' in replay_in(explained)
 
 

@@ -240,11 +240,11 @@ def test_machine_code_is_made_again_only_when_a_header_changes(tmp_path, monkeyp
         "  __shared__ int tile[SIZE];\n  tile[*x] = 1;\n  __syncthreads();\n  *x = *tile;\n}"
     )
     header.write_text("#define SIZE 100")
-    first = verdict_on(text, f"-I{tmp_path}").compiled
+    first = verdict_on(text, f"-I{tmp_path}").made
     assert first.cubin.startswith(b"\x7fELF") and b".debug_line" in first.cubin
     assert "400 bytes smem" in first.resources
     with monkeypatch.context() as patch:
         patch.delattr(compiling, "_compiled")
-        assert verdict_on(text, f"-I{tmp_path}").compiled == first
+        assert verdict_on(text, f"-I{tmp_path}").made == first
     header.write_text("#define SIZE 200")
-    assert "800 bytes smem" in verdict_on(text, f"-I{tmp_path}").compiled.resources
+    assert "800 bytes smem" in verdict_on(text, f"-I{tmp_path}").made[0][1].resources

@@ -170,7 +170,8 @@ def test_a_clock_that_is_no_whole_number_is_refused(desk, clock):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("error")
+# The notebooks' tests leave sockets for the garbage collector, which may run during this one.
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize(
     ("points", "number"),
     [

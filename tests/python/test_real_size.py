@@ -38,7 +38,7 @@ IN_REHEARSAL = {
             "? input[index]",
             "? *(const T*)((const char*)input + int(index * sizeof(T)))",
         ),
-        ("out_of_bounds", "int(index"),
+        ("index_overflow", "int(index"),
     ),
     "too_few_totals": (
         "17",
@@ -84,10 +84,11 @@ def rehearsed(number, kernel):
 
 
 def test_launches_at_a_timed_size_are_those_of_an_h100():
-    launches = real_size.launches_at(harness_for(answer_to("03")), Input("f64", (1 << 30,)))
+    launches = real_size.rehearse(harness_for(answer_to("03")), Input("f64", (1 << 30,))).launches
     assert [one.blocks for one in launches] == [1 << 22, 1 << 14, 1 << 6, 1]
     assert {(one.block, one.static_shared_bytes) for one in launches} == {((256, 1, 1), 256 * 8)}
-    launches = real_size.launches_at(harness_for(answer_to("08")), Input("f32", (1 << 28,)))
+    given = Input("f32", (1 << 28,), multiprocessors=real_size.MULTIPROCESSORS)
+    launches = real_size.bare_launches(harness_for(answer_to("08")), given).launches
     assert [one.blocks for one in launches] == [132 * 8, 1]
 
 

@@ -12,6 +12,8 @@ from warpladder._system.paths import ROOT
 PYTHON = r"""case "$*" in
   *missing_packages.py*parallel) echo pytest-xdist ;;
   *missing_packages.py\ apply) echo tifffile ;;
+  *missing_packages.py\ estimate) printf '%s' "$LACKING$NO_SOLVER" ;;
+  *"pip install"*highspy) echo "pip $*" >>"$MACHINE/calls"; exit "$OFFLINE" ;;
   *missing_packages.py*) printf '%s' "$LACKING" ;;
   *why_no_gpu*) exit "$NO_GPU" ;;
   *nvcc\(\)*) exit "$NO_NVCC" ;;
@@ -91,6 +93,13 @@ def test_nvcc_is_installed_where_it_is_needed_and_a_failure_stops_nothing(
     assert calls == ["install_nvcc"] * installs + [
         f"bin/python3 -m warpladder {' '.join(arguments)}"
     ]
+
+
+@pytest.mark.parametrize(("offline", "python"), [("0", ".venv/bin/python"), ("1", "bin/python3")])
+def test_check_installs_what_an_estimate_needs_or_goes_on_without(machine, offline, python):
+    (install, run), _ = run_all(machine, "check", "03", NO_SOLVER="highspy", OFFLINE=offline)
+    assert install.endswith(" highspy")
+    assert run == f"{python} -m warpladder check 03"
 
 
 def test_a_gpu_run_needs_nothing_of_the_simulator(machine):

@@ -17,7 +17,9 @@ std::string declaration_of(const Launch& launch) {
   Site site = Site::from_key(launch.counts.demands.begin()->first.first);
   for (; site.context != 0; site = call_tree().caller(site.context)) {
     const std::string name = declaration_at(site.address);
-    if (name.find("operator()") == std::string::npos && !in_system_header(site)) found = name;
+    // The name of a generic lambda can be too much for the demangler.
+    const bool is_lambda = name.find("operator()") != std::string::npos || name.rfind("_Z", 0) == 0;
+    if (!is_lambda && !in_system_header(site)) found = name;
   }
   return found;
 }
@@ -57,9 +59,7 @@ Json describe_demand(const Launch& launch) {
     put("array_bytes", demand.array_bytes);
     for (std::size_t sum = 0; sum < kSums; ++sum) put(kSumNames[sum], std::round(demand.sums[sum]));
   }
-  return {{"declaration", declaration_of(launch)},
-          {"dynamic_shared_bytes", launch.request.shape.shared_bytes},
-          {"steps", described}};
+  return {{"declaration", declaration_of(launch)}, {"steps", described}};
 }
 
 }  // namespace warpladder_sim

@@ -16,7 +16,7 @@ enum class Rehearsal { kNone, kLaunches, kBlocks };
 struct Settings {
   std::string report;       ///< REPORT: the file that each launch is appended to
   bool counting = false;    ///< COUNT: 0 leaves the counts out of the report
-  bool demand = false;    ///< DEMAND: 1 adds to the counts what an estimate of time needs
+  bool demand = false;      ///< DEMAND: 1 adds to the counts what an estimate of time needs
   bool races = true;        ///< RACES: 0 checks only bounds, to measure what the rest costs
   bool hand_overs = false;  ///< HAND_OVERS: 1 follows them in a run that counts nothing else
   Rehearsal rehearsal = Rehearsal::kNone;   ///< REHEARSAL: launches or blocks

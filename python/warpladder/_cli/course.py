@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from warpladder._catalog.stages import find_exercise
-from warpladder._cli.options import AsJson, Device
+from warpladder._cli.options import AsJson, Device, EstimatedGpu
 
 Exercise = Annotated[str, typer.Argument(metavar="STAGE", help="By number or name.")]
 Folder = Annotated[
@@ -28,12 +28,13 @@ def check(
         Path | None, typer.Option(metavar="PATH", help="Check this file, and save no progress.")
     ] = None,
     device: Device = 0,
+    gpu: EstimatedGpu = None,
     as_json: AsJson = False,
 ) -> None:
     """Check your kernel. This runs its code with your own rights."""
     from warpladder._commands.exercises import commands
 
-    raise typer.Exit(commands.check(find_exercise(stage), folder, file, device, as_json))
+    raise typer.Exit(commands.check(find_exercise(stage), folder, file, device, gpu, as_json))
 
 
 def hint(stage: Exercise, folder: Folder = None) -> None:

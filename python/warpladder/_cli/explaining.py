@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from warpladder._cli.options import AsJson
+from warpladder._cli.options import AsJson, EstimatedGpu
 
 
 class BlockOrder(str, Enum):
@@ -61,6 +61,10 @@ def explain(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Save a page that replays one block.")
     ] = None,
+    gpu: EstimatedGpu = None,
+    sass: Annotated[
+        bool, typer.Option("--sass", help="Show the machine code under each line.")
+    ] = False,
     as_json: AsJson = False,
     stage: Annotated[
         str | None,
@@ -115,7 +119,10 @@ def explain(
         libraries=libraries or (),
         exercise=stage,
         full=full,
+        gpu=gpu,
     )
     raise typer.Exit(
-        explain.explain(request, settings, as_json=as_json, block=block, trace=trace, html=html)
+        explain.explain(
+            request, settings, as_json=as_json, sass=sass, block=block, trace=trace, html=html
+        )
     )

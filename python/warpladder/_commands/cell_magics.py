@@ -17,6 +17,7 @@ from warpladder._commands.explain import exercise_file, replay
 from warpladder._commands.explain.subject import Explanation
 from warpladder._commands.explain.view import show
 from warpladder._commands.notebooks import Output
+from warpladder._estimate.cards import usual_card
 from warpladder._sim.running import Settings
 from warpladder._system.console import plain_console
 from warpladder._system.errors import UnusableError
@@ -57,7 +58,7 @@ def check(stage: str, cell: str) -> Iterator[Output]:
     exercise = exercise_of(find_exercise(stage))
     with _saved(cell, "cell.cuh") as path:
         checked_cells[exercise.stage.name] = path.read_text("utf-8")
-        report = commands.examine(exercise, Source.read(path), 0)
+        report = commands.examine(exercise, Source.read(path), 0, usual_card())
         view.show_report(report, plain_console())
         if not _is_worth_a_replay(report):
             return

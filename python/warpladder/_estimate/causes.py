@@ -44,6 +44,7 @@ class Cause(Enum):
     HAND_OVERS = "the chain from block to block"
     STARTS = "starting so many blocks"
     LAUNCH = "the cost of launching"
+    HOST = "the host, which waits for a result in every round"
 
 
 Part = tuple[Cause, Place | None, float]

@@ -12,10 +12,13 @@ from dataclasses import dataclass
 from warpladder._estimate import rates, waiting
 from warpladder._estimate.caches import routes_of
 from warpladder._estimate.causes import Cause, Part, Resource
-from warpladder._estimate.profile import Profile
+from warpladder._estimate.profile import Call, Profile
 from warpladder._machine_code.occupancy import occupancy_of
 from warpladder._results.portrait import Portrait
 from warpladder._sim.report import Place
+
+USUAL_ERROR = 0.2
+"""The median error that an estimate admits to. A test holds it against the recorded times."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,9 @@ class Estimate:
     seconds: float
     terms: Sequence[Term]
     """Largest first."""
+
+    def time_of(self, resource: Resource) -> float:
+        return sum(term.seconds for term in self.terms if term.resource is resource)
 
 
 def _term(resource: Resource, *rivals: Iterable[Part], times: float = 1) -> Term:
@@ -105,6 +111,11 @@ def estimate(
     return Estimate(seconds, _largest_first([*work, waits, launching]))
 
 
+def fits(profile: Profile, card: Portrait) -> bool:
+    """Only a launch that does has an estimate."""
+    return occupancy_of(profile.resources, profile.threads, card.room).blocks > 0
+
+
 def in_turn(profiles: Iterable[Profile], card: Portrait) -> Iterator[Estimate]:
     """L2 starts empty, and then keeps the arrays that were used last, as far as they fit."""
     kept: dict[int, int] = {}
@@ -118,9 +129,23 @@ def in_turn(profiles: Iterable[Profile], card: Portrait) -> Iterator[Estimate]:
             del kept[next(iter(kept))]
 
 
-def total(estimates: Sequence[Estimate]) -> Estimate:
+def total(estimates: Sequence[Estimate], times: Sequence[float] = ()) -> Estimate:
+    """Each is taken so many times, or else once."""
+    pairs = list(zip(estimates, times or [1] * len(estimates), strict=True))
     parts: defaultdict[Resource, list[Part]] = defaultdict(list)
-    for term in (term for one in estimates for term in one.terms):
-        parts[term.resource] += term.parts
-    seconds = sum(one.seconds for one in estimates)
+    for one, repeats in pairs:
+        for term in one.terms:
+            parts[term.resource] += _term(term.resource, term.parts, times=repeats).parts
+    seconds = sum(one.seconds * repeats for one, repeats in pairs)
     return Estimate(seconds, _largest_first(Term(*pair) for pair in parts.items()))
+
+
+def of_call(call: Call, card: Portrait) -> Estimate | None:
+    if not (call.launches and all(fits(one, card) for one in call.launches)):
+        return None
+    estimates = list(in_turn(call.launches, card))
+    if not call.rounds:
+        return total(estimates)
+    wait = card.cost("round_trip")
+    estimates.append(Estimate(wait, [_term(Resource.LAUNCH, [(Cause.HOST, None, wait)])]))
+    return total(estimates, [call.rounds] * len(estimates))

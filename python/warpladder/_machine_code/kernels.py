@@ -2,11 +2,14 @@
 
 import re
 import subprocess
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from warpladder._machine_code.listing import Instruction, functions_in
+from warpladder._sim.report import Place
 
 _ENTRY = re.compile(r"Compiling entry function '(.*?)'")
 # nvcc and Clang give different names to what has none in the source.
@@ -29,6 +32,30 @@ class Kernel:
     declaration: str
     resources: Resources
     instructions: Sequence[Instruction]
+
+    @cached_property
+    def home(self) -> Place | None:
+        """Where it begins."""
+        return next((one.places[-1] for one in self.instructions if one.places), None)
+
+    @cached_property
+    def _addresses(self) -> dict[str, int]:
+        return {label: one.address for one in self.instructions for label in one.labels}
+
+    def text_of(self, instruction: Instruction) -> str:
+        return instruction.text(self._addresses)
+
+    def own_line(self, instruction: Instruction) -> Place | None:
+        """A line in a header counts for the line of the kernel's own file that calls it."""
+        file = self.home and self.home.file
+        return next((place for place in instruction.places if place.file == file), self.home)
+
+    def by_line(self) -> dict[Place | None, list[Instruction]]:
+        """In the order of the source."""
+        lines: defaultdict[Place | None, list[Instruction]] = defaultdict(list)
+        for one in self.instructions:
+            lines[self.own_line(one)].append(one)
+        return dict(sorted(lines.items(), key=lambda pair: pair[0].line if pair[0] else 0))
 
 
 def _resources(report: str) -> Resources:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -44,8 +45,13 @@ class Instruction:
     def targets(self) -> list[str]:
         return _TARGET.findall(self.operands)
 
-    def __str__(self) -> str:
-        operands = _TARGET.sub(r"\1", self.operands)
+    def text(self, addresses: Mapping[str, int]) -> str:
+        """A jump names the address of its label."""
+
+        def target(label: re.Match[str]) -> str:
+            return f"{addresses[label[1]]:04x}" if label[1] in addresses else label[1]
+
+        operands = _TARGET.sub(target, self.operands)
         return f"{f'@{self.guard} ' if self.guard else ''}{self.opcode} {operands}".strip()
 
 

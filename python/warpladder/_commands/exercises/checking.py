@@ -18,8 +18,10 @@ from warpladder._commands.exercises.building import Builder, CompileError, Sourc
 from warpladder._commands.exercises.diagnosis import Diagnosis, diagnose
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.harness import Attempt, Harness, Timing
+from warpladder._commands.exercises.headline import Miniature, miniature_of
 from warpladder._commands.exercises.measures import MEASURES, CountedRun, Runs
 from warpladder._commands.exercises.refusals import in_plain_words
+from warpladder._estimate.forecast import Forecast
 from warpladder._sim.report import Finding, Launch
 from warpladder._sim.running import Settings
 from warpladder._sim.subset import OUTSIDE
@@ -96,6 +98,9 @@ class Report:
     """None if nvcc was not heard."""
     stage_values: Sequence[float | None] = ()
     """For each reading, what the stage's own kernel gets. Empty if that was not counted."""
+    miniature: Miniature | None = None
+    """What the simulator gives towards the forecast."""
+    forecast: Forecast | None = None
 
     def beside_stage(self) -> list[tuple[goals.Reading, float | None]]:
         return list(zip(self.readings, chain(self.stage_values, repeat(None)), strict=False))
@@ -272,7 +277,14 @@ def refused(report: Report, error: CompileError) -> Report:
     return replace(report, fault=Fault(in_plain_words(str(error), report.exercise, report.source)))
 
 
-def in_simulator(exercise: Exercise, source: Source, builder: Builder, folder: Path) -> Report:
+def in_simulator(
+    exercise: Exercise,
+    source: Source,
+    builder: Builder,
+    folder: Path,
+    *,
+    for_forecast: bool = False,
+) -> Report:
     report, problem = Report(exercise, source, ("simulator",)), exercise.stage.problem
     try:
         harness = Harness(builder.build(source, problem, folder / "simulated", exercise.cap))
@@ -287,6 +299,8 @@ def in_simulator(exercise: Exercise, source: Source, builder: Builder, folder: P
             return replace(report, fault=fault)
         report = against_goal(exercise, harness)
         report = report if report.fault else in_rehearsal(report, harness)
+        if for_forecast and not report.fault:
+            report = replace(report, miniature=miniature_of(exercise, harness))
     fault = large.result()
     return replace(report, fault=fault, readings=()) if fault and not report.fault else report
 

@@ -18,6 +18,7 @@ from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.document import document
 from warpladder._commands.exercises.exercise import Exercise, exercise_of
 from warpladder._commands.exercises.folder import DEFAULT, Work, fingerprint
+from warpladder._estimate.cards import Card, chosen_card
 from warpladder._system import cmake, machine
 from warpladder._system.console import plain_console
 from warpladder._system.errors import UnusableError
@@ -72,18 +73,20 @@ def _gpu_alone(exercise: Exercise, source: Source, why: str) -> Report:
     )
 
 
-def examine(exercise: Exercise, source: Source, device: int) -> Report:
+def examine(exercise: Exercise, source: Source, device: int, card: Card | None = None) -> Report:
     """With whatever this machine has: the simulator, a GPU, or the one and then the other."""
     gpu = None if machine.why_no_gpu() else machine.gpu(device)
     if gpu is None or gpu.capability >= exercise.needs_sm:
-        return _examine(exercise, source, device, gpu)
-    report = _examine(exercise, source, device, None)
+        return _examine(exercise, source, device, gpu, card)
+    report = _examine(exercise, source, device, None, card)
     note = f"It was not run on the {gpu.name}: this exercise needs sm_{exercise.needs_sm} or newer."
     return replace(report, notes=(*report.notes, note))
 
 
-def _without_gpu(exercise: Exercise, source: Source, folder: Path, *, has_gpu: bool) -> Report:
-    with by_nvcc.beside(exercise, source) as with_nvcc:
+def _without_gpu(
+    exercise: Exercise, source: Source, folder: Path, card: Card | None, *, has_gpu: bool
+) -> Report:
+    with by_nvcc.beside(exercise, source, card) as with_nvcc:
         try:
             _announce_first_build("simulator")
             builder = building.for_simulator(exercise.stage.problem)
@@ -91,13 +94,17 @@ def _without_gpu(exercise: Exercise, source: Source, folder: Path, *, has_gpu: b
             if not has_gpu:
                 raise
             return with_nvcc(_gpu_alone(exercise, source, str(error)))
-        simulate = partial(checking.in_simulator, exercise, source, builder, folder)
+        simulate = partial(
+            checking.in_simulator, exercise, source, builder, folder, for_forecast=bool(card)
+        )
         return with_nvcc(stage_counts.beside(exercise, builder, simulate))
 
 
-def _examine(exercise: Exercise, source: Source, device: int, gpu: machine.Gpu | None) -> Report:
+def _examine(
+    exercise: Exercise, source: Source, device: int, gpu: machine.Gpu | None, card: Card | None
+) -> Report:
     with temporary_folder() as folder:
-        report = _without_gpu(exercise, source, folder, has_gpu=gpu is not None)
+        report = _without_gpu(exercise, source, folder, card, has_gpu=gpu is not None)
         if gpu is None or report.nvcc_compiles is False:
             return report
         if report.fault and report.fault.may_be_valid_cuda:
@@ -121,12 +128,19 @@ def _next_step(report: Report, folder: Path | None) -> str:
     return compare + (f"\nNext:  {_command('start', later[0], folder)}" if later else "")
 
 
-def check(stage: Stage, folder: Path | None, file: Path | None, device: int, as_json: bool) -> int:
+def check(
+    stage: Stage,
+    folder: Path | None,
+    file: Path | None,
+    device: int,
+    gpu: str | None,
+    as_json: bool,
+) -> int:
     exercise, work = exercise_of(stage), Work(folder or DEFAULT, stage)
     if file is None and not work.kernel.exists():
         begin = _command("start", stage, folder)
         raise UnusableError(f"there is no {shown(work.kernel)} yet; begin with {begin}")
-    report = examine(exercise, Source.read(file or work.kernel), device)
+    report = examine(exercise, Source.read(file or work.kernel), device, chosen_card(gpu, device))
     if as_json:
         print(json.dumps(document(report), indent=1, allow_nan=False))
     else:

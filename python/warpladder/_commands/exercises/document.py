@@ -8,6 +8,7 @@ from warpladder._commands.exercises.diagnosis import Diagnosis
 from warpladder._commands.exercises.goals import Reading
 from warpladder._commands.explain.documents import finding_document
 from warpladder._system.paths import shown
+from warpladder._views.estimate import forecast_document
 
 Json = dict[str, Any]
 
@@ -67,5 +68,6 @@ def document(report: Report) -> Json:
         "printed": fault.output or None,
         "targets": [_target(*pair) for pair in report.beside_stage()],
         "bandwidth": report.bandwidth and _bandwidth(report.bandwidth),
+        "estimate": report.forecast and forecast_document(report.forecast, report.source.path),
         "notes": list(report.notes),
     }

@@ -41,13 +41,14 @@ def rehearse(harness: Harness, given: Input) -> Attempt:
     return harness.attempt([_unfilled(given)], Settings())
 
 
-def launches_at(harness: Harness, given: Input) -> Sequence[Launch]:
-    """Each launch's grid, block, cluster and shared bytes for an input of that type and shape.
+def bare_launches(harness: Harness, given: Input) -> Attempt:
+    """Each launch's grid, block, cluster and shared bytes. No block is run, so this is quick.
 
-    Their counts are only those of a few blocks' first steps. If the host code reads a result, as
-    the matching does after each round, the list ends there. It also ends after 255 launches.
+    If the host code reads a result, as the matching does after each round, the list ends there. It
+    also ends after 255 launches.
     """
-    return rehearse(harness, given).launches
+    unfilled = replace(_unfilled(given), multiprocessors=given.multiprocessors)
+    return harness.attempt([unfilled], Settings(rehearsal="launches"))
 
 
 def _covers(one: Input, other: Input) -> bool:
@@ -67,8 +68,8 @@ def rehearsals(harness: Harness) -> Iterator[tuple[Input, Attempt]]:
 
 
 def _widest_launches(harness: Harness, given: Input) -> dict[str, Launch]:
-    """Of each kernel. No block is run."""
-    attempt = harness.attempt([_unfilled(given)], Settings(rehearsal="launches", counting=False))
+    """Of each kernel."""
+    attempt = bare_launches(harness, _unfilled(given))
     return {one.name: one for one in sorted(attempt.launches, key=lambda one: one.blocks)}
 
 

@@ -10,11 +10,12 @@ from rich.text import Text
 from warpladder._commands.exercises.checking import Answer, Bandwidth, Fault, Report
 from warpladder._commands.exercises.diagnosis import Diagnosis
 from warpladder._commands.exercises.exercise import Exercise
-from warpladder._commands.exercises.harness import ORDERS
+from warpladder._commands.exercises.harness import ORDERS, Timing
 from warpladder._commands.explain.listing import numbered, printable
 from warpladder._commands.explain.view import show_finding, show_values, stage_heading
 from warpladder._system.paths import INSTALLED, shown
-from warpladder._views.wording import plain_table
+from warpladder._views.estimate import forecast_lines
+from warpladder._views.wording import plain_table, time_text
 
 _COMPILER_LINES = 20
 _FINDINGS = 3
@@ -133,11 +134,15 @@ def _show_targets(report: Report, console: Console) -> None:
             say(_ALLOWED[report.exercise.may_call], console)
 
 
+def _timing_text(timing: Timing) -> str:
+    return f"{timing.gigabytes_per_s:9,.4g} GB/s  {time_text(timing.median_s)}"
+
+
 def _show_bandwidth(bandwidth: Bandwidth, number: str, console: Console) -> None:
     yours, reference = bandwidth.yours, bandwidth.reference
     console.print(f"\nMeasured on {bandwidth.gpu}, {yours.input}, with a cold cache:")
-    console.print(f"  yours     {yours.gigabytes_per_s:9,.4g} GB/s")
-    stage = f"{reference.gigabytes_per_s:9,.4g} GB/s" if reference else "could not be timed"
+    console.print(f"  yours     {_timing_text(yours)}")
+    stage = _timing_text(reference) if reference else "could not be timed"
     console.print(f"  stage {number}  {stage}")
 
 
@@ -148,6 +153,10 @@ def show_report(report: Report, console: Console) -> None:
         _show_fault(report.fault, console)
     else:
         _show_targets(report, console)
+    if report.forecast and not report.fault:
+        console.print()
+        for line in forecast_lines(report.forecast, report.source.path):
+            console.print(line)
     if report.bandwidth:
         _show_bandwidth(report.bandwidth, stage.number, console)
     for note in report.notes:

@@ -1,6 +1,7 @@
 """`warpladder explain`: the simulator's counts and findings for a stage or a user's program."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from rich.console import Console
 from warpladder._catalog.stages import Stage, find_exercise
 from warpladder._commands.explain import documents, exercise_file, replay, subject, view
 from warpladder._commands.explain.progress import shown_progress
+from warpladder._estimate.cards import chosen_card
 from warpladder._sim.program import Recipe
 from warpladder._sim.running import Settings
 from warpladder._system import cmake
@@ -34,6 +36,10 @@ class Request:
     libraries: Sequence[str] = ()
     exercise: str | None = None
     full: bool = False
+    gpu: str | None = None
+    """The card to estimate for, if it is not the usual one."""
+    machine_code: bool = False
+    """It is wanted even for a stage."""
 
 
 def is_source(name: str) -> bool:
@@ -52,7 +58,8 @@ def _recipe(first: Path, request: Request) -> Recipe:
 
 
 def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explanation:
-    found = subject.find(request.target)
+    found, card = subject.find(request.target), chosen_card(request.gpu)
+    settings = replace(settings, demand=card is not None)
     if not cmake.has_been_used("simulator"):
         print("Building the simulator, this once.", file=sys.stderr)
     following = [*request.more_sources, *request.arguments]
@@ -62,7 +69,10 @@ def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explan
         )
         if stage is None:
             settings = replace(settings, sampling=not request.full)
-            return subject.run_program(_recipe(found, request), request.arguments, settings, output)
+            if card and request.gpu and "WARPLADDER_SIM_SMS" not in os.environ:
+                settings = replace(settings, multiprocessors=card.portrait.multiprocessors)
+            recipe = _recipe(found, request)
+            return subject.run_program(recipe, request.arguments, settings, output, card)
     if request.includes or request.defines or request.libraries:
         raise UnusableError("-I, -D and -l are for a program with its own main()")
     if isinstance(found, Stage):
@@ -70,11 +80,11 @@ def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explan
             raise UnusableError(
                 f"explain takes one stage, but {[*following, request.exercise][0]!r} follows it"
             )
-        return subject.run_stage(found, settings, output)
+        return subject.run_stage(found, settings, output, card, compiled=request.machine_code)
     if following or stage is None:
         raise UnusableError(f"an exercise takes no arguments, but {following[0]!r} follows it")
     settings = replace(settings, order=settings.order or stage.order)
-    return exercise_file.run_exercise(found, stage, settings, output)
+    return exercise_file.run_exercise(found, stage, settings, output, card)
 
 
 def explanation_of(request: Request, settings: Settings, output: TextIO) -> subject.Explanation:
@@ -101,6 +111,7 @@ def explain(
     settings: Settings,
     *,
     as_json: bool,
+    sass: bool = False,
     block: int | None = None,
     trace: Path | None = None,
     html: Path | None = None,
@@ -118,16 +129,20 @@ def explain(
         settings, trace_block=block if trace else None, replay_block=block if html else None
     )
     output = sys.stderr if as_json else sys.stdout
+    request = replace(request, machine_code=sass or as_json or html is not None)
     explanation = explanation_of(request, settings, output)
+    if sass and not (explanation.speed and explanation.speed.kernels) and explanation.launches:
+        why = explanation.speed.why_not if explanation.speed else "no card is recorded"
+        raise UnusableError(f"there is no machine code to show: {why or 'it has no kernel'}")
 
     if trace and _has_steps(explanation, block):
         write_whole(trace, json.dumps(documents.trace(explanation, block)) + "\n")
     if html and (_has_steps(explanation, block) or explanation.failed):
         write_whole(html, replay.page(explanation, block_was_chosen=chosen))
     if as_json:
-        print(json.dumps(documents.summary(explanation), indent=1))
+        print(json.dumps(documents.summary(explanation, sass=sass), indent=1))
     else:
-        view.show(explanation, Console(highlight=False))
+        view.show(explanation, Console(highlight=False), sass=sass)
     if html:
         print(f"Open {shown(html.absolute())} in a browser for the replay.", file=output)
     return explanation.exit_status

@@ -1,10 +1,12 @@
 """Builds for the simulator while NVIDIA's compiler judges the same files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from warpladder._catalog.stages import Stage
 from warpladder._commands.exercises import building
 from warpladder._commands.exercises.building import Builder, CompileError, Program, Source
 from warpladder._commands.exercises.exercise import Exercise
@@ -22,7 +24,8 @@ _Made = TypeVar("_Made")
 def _as_one(verdicts: Sequence[Verdict]) -> Verdict:
     weakest = min(verdicts, key=lambda one: (not one.refusal, one.compiles is not None))
     notes = dict.fromkeys(note for one in verdicts for note in one.notes)
-    return Verdict(weakest.compiled, weakest.refusal, tuple(notes))
+    made = [pair for one in verdicts for pair in one.made] if weakest.compiles else []
+    return Verdict(tuple(made), weakest.refusal, tuple(notes))
 
 
 def _beside_nvcc(
@@ -65,6 +68,14 @@ def build_program(recipe: Recipe, folder: Path) -> tuple[Built, Verdict]:
         return _beside_nvcc(build, units, is_program=True)
     except CompileError as error:
         raise UnusableError(str(error)) from None
+
+
+@contextmanager
+def compiling(stage: Stage) -> Iterator[Callable[[], Verdict]]:
+    """In the background."""
+    unit = building.for_nvcc(Source.read(stage.kernel), stage.problem)
+    with nvcc.judging([unit], is_program=False) as verdicts:
+        yield lambda: verdicts()[0]
 
 
 def build_exercise(

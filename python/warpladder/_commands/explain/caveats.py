@@ -1,13 +1,19 @@
 """Says in plain words what a run has left out, and what follows from that."""
 
+import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from warpladder._catalog.inputs import FEW_MULTIPROCESSORS
+from warpladder._estimate.cards import Card
 from warpladder._sim.report import Launch, Place
+from warpladder._sim.running import Settings
 from warpladder._system.paths import LIBRARY, shown
 from warpladder._views.wording import plural
 
 _MOST_NAMED = 4
+_ASKS_FOR_THEM = re.compile(rb"[mM]ultiProcessorCount|cudaOccupancyMaxPotential")
 
 
 def older_gpu(source: Path) -> str:
@@ -81,3 +87,15 @@ def of_launches(launches: Sequence[Launch]) -> Iterator[str]:
         )
     if names := _named(launches, lambda one: one.coverage.races_cut_short):
         yield f"Races were looked for only in the first 64 MB that a launch of {names} touched."
+
+
+def of_multiprocessors(sources: Sequence[Path], settings: Settings, card: Card) -> list[str]:
+    """A grid that is sized for the simulated GPU would leave most of a real card idle."""
+    is_chosen = settings.multiprocessors or "WARPLADDER_SIM_SMS" in os.environ
+    if is_chosen or not any(_ASKS_FOR_THEM.search(source.read_bytes()) for source in sources):
+        return []
+    return [
+        "This program asks how many multiprocessors there are, and was told "
+        f"{FEW_MULTIPROCESSORS}. The estimates are for the grids that it then launched. With --gpu "
+        f"it is told the card's own number: {card.portrait.multiprocessors} for the {card.name}."
+    ]

@@ -10,13 +10,15 @@ from typing import TextIO
 
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.stages import Stage, all_exercises
-from warpladder._commands.exercises import building, checking, stage_counts
+from warpladder._commands.exercises import building, checking, headline, stage_counts
 from warpladder._commands.exercises.building import Builder, Source
 from warpladder._commands.exercises.checking import Fault
 from warpladder._commands.exercises.exercise import Exercise, exercise_of
 from warpladder._commands.exercises.harness import ORDERS, Attempt, Harness
 from warpladder._commands.explain import by_nvcc
+from warpladder._commands.explain.speed import speed_of
 from warpladder._commands.explain.subject import Base, Explanation
+from warpladder._estimate.cards import Card
 from warpladder._sim.running import Settings
 from warpladder._system.errors import UnusableError
 from warpladder._system.nvcc import Verdict
@@ -116,7 +118,9 @@ def replay_of(path: Path, stage: Stage, settings: Settings, fault: Fault | None)
     return _explanation(exercise, source, exercise.counted, attempt)
 
 
-def run_exercise(path: Path, stage: Stage, settings: Settings, output: TextIO) -> Explanation:
+def run_exercise(
+    path: Path, stage: Stage, settings: Settings, output: TextIO, card: Card | None
+) -> Explanation:
     """On the input that `check` counts on. For a replay, it also looks for one that fails."""
     exercise, source = exercise_of(stage), Source.read(path)
     builder, failing = building.for_simulator(stage.problem), None
@@ -130,9 +134,14 @@ def run_exercise(path: Path, stage: Stage, settings: Settings, output: TextIO) -
                 failing = _failing_case(exercise, harness, fault, settings)
             settings = replace(settings, replay_block=None) if failing else settings
             attempt = _attempt(harness, exercise.counted, settings)
+            speed = speed_of(attempt.launches, verdict, card, settings.order) if card else None
+            if speed and speed.kernels and not (attempt.findings or attempt.mistake):
+                miniature = headline.miniature_of(exercise, harness)
+                found = headline.forecast_of(miniature, speed.kernels, stage, speed.card)
+                speed = replace(speed, forecast=found)
     print(attempt.output, end="\n" if attempt.output else "", file=output)
     run = _explanation(exercise, source, exercise.counted, attempt)
-    run = replace(run, own_stage=Base(stage, own.result()), failing_case=failing)
+    run = replace(run, own_stage=Base(stage, own.result()), failing_case=failing, speed=speed)
     if failing:
         where = f"{failing.notes[0]} That is the one in the replay."
         run = replace(run, notes=(where,)) if run.failed else replace(run, failure=where)

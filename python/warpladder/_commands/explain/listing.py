@@ -2,11 +2,12 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rich.text import Text
 
+from warpladder._sim.report import Launch
 from warpladder._system.paths import shown
 from warpladder._views.wording import plural
 
@@ -19,6 +20,14 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 def printable(text: str) -> str:
     """An escape character in a user's file must not reach the terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text.expandtabs(4))
+
+
+def _extent(sizes: Sequence[int]) -> str:
+    return "x".join(map(str, sizes)).removesuffix("x1").removesuffix("x1")
+
+
+def heading(launch: Launch) -> str:
+    return f"{printable(launch.name)}<<<{_extent(launch.grid)}, {_extent(launch.block)}>>>"
 
 
 def source_lines(path: Path) -> list[str]:

@@ -8,12 +8,15 @@ from typing import TextIO
 
 from warpladder._catalog.stages import Stage, find_stage
 from warpladder._commands.explain import by_nvcc, caveats
+from warpladder._commands.explain.speed import Speed, speed_of
+from warpladder._estimate import forecast
+from warpladder._estimate.cards import Card
 from warpladder._sim.program import Recipe
 from warpladder._sim.report import Finding, Launch, distinct
 from warpladder._sim.running import Run, Settings, run
 from warpladder._sim.stages import Outcome, run_suite
 from warpladder._system.errors import UnusableError
-from warpladder._system.nvcc import Verdict
+from warpladder._system.nvcc import ARCHITECTURE, Verdict
 from warpladder._system.paths import STAGES, shown
 from warpladder._system.temporary import temporary_folder
 from warpladder._views.values import Values
@@ -49,6 +52,8 @@ class Explanation:
     """For an exercise file, the stage that it answers."""
     failing_case: "Explanation | None" = None
     """For an exercise file's replay: a run on the input that `check` finds it to fail on."""
+    speed: Speed | None = None
+    is_program: bool = False
 
     @property
     def failed(self) -> bool:
@@ -97,9 +102,8 @@ def of_outcome(stage: Stage, outcome: Outcome, base: Base | None = None) -> Expl
     )
 
 
-def run_stage(stage: Stage, settings: Settings, output: TextIO) -> Explanation:
+def _run_stage(stage: Stage, settings: Settings, output: TextIO) -> Explanation:
     before = find_stage(stage.builds_on) if stage.builds_on else None
-    settings = replace(settings, order=settings.order or stage.order)
     result = run_suite("explain", [stage, before] if before else [stage], settings)
     print(result.output, end="", file=output)
     outcome = result.outcomes[0]
@@ -113,6 +117,22 @@ def run_stage(stage: Stage, settings: Settings, output: TextIO) -> Explanation:
     return of_outcome(stage, outcome, base)
 
 
+def run_stage(
+    stage: Stage, settings: Settings, output: TextIO, card: Card | None, *, compiled: bool
+) -> Explanation:
+    """Its stored profile is enough for its estimate, so nvcc is run only if `compiled` is asked."""
+    settings = replace(settings, order=settings.order or stage.order)
+    if card is None:
+        return _run_stage(stage, settings, output)
+    if compiled or card.architecture != ARCHITECTURE:
+        with by_nvcc.compiling(stage) as verdict:
+            explanation = _run_stage(stage, settings, output)
+            speed = speed_of(explanation.launches, verdict(), card, settings.order)
+    else:
+        explanation, speed = _run_stage(stage, settings, output), Speed(card)
+    return replace(explanation, speed=replace(speed, forecast=forecast.of_stage(stage, card)))
+
+
 def _ending(result: Run) -> str | None:
     if result.stopped_because:
         return f"The program was stopped, because {result.stopped_because}."
@@ -122,13 +142,15 @@ def _ending(result: Run) -> str | None:
 
 
 def run_program(
-    recipe: Recipe, arguments: Sequence[str], settings: Settings, output: TextIO
+    recipe: Recipe, arguments: Sequence[str], settings: Settings, output: TextIO, card: Card | None
 ) -> Explanation:
     with temporary_folder() as folder:
         built, verdict = by_nvcc.build_program(recipe, folder)
         result = run([built.program, *arguments], settings, output)
     failure = _ending(result)
     notes = [*map(caveats.older_gpu, built.for_older_gpu), *caveats.of_launches(result.launches)]
+    if card:
+        notes += caveats.of_multiprocessors(recipe.sources, settings, card)
     cut_short = None
     # A launch that a bug stops misleads the host too, but then its finding says so.
     sampling_is_why = not result.findings or any(one.coverage.incomplete for one in result.launches)
@@ -144,5 +166,7 @@ def run_program(
         failure,
         notes=notes,
         cut_short=cut_short,
+        speed=speed_of(result.launches, verdict, card, settings.order) if card else None,
+        is_program=True,
     )
     return explanation.with_verdict(verdict)

@@ -11,8 +11,8 @@ from rich.table import Column
 from rich.text import Text
 
 from warpladder._catalog.stages import Stage
-from warpladder._commands.explain import listing
-from warpladder._commands.explain.listing import printable
+from warpladder._commands.explain import listing, speed_view
+from warpladder._commands.explain.listing import heading, printable
 from warpladder._commands.explain.subject import Base, Explanation
 from warpladder._commands.explain.waste import largest_waste
 from warpladder._sim.report import Finding, Launch, by_line
@@ -48,14 +48,6 @@ _LEGEND = (
 def _print_lines(lines: Iterable[Text], console: Console) -> None:
     for line in lines:
         console.print(line, soft_wrap=True)
-
-
-def _extent(sizes: Sequence[int]) -> str:
-    return "x".join(map(str, sizes)).removesuffix("x1").removesuffix("x1")
-
-
-def heading(launch: Launch) -> str:
-    return f"{printable(launch.name)}<<<{_extent(launch.grid)}, {_extent(launch.block)}>>>"
 
 
 def _launch_lines(launches: Sequence[Launch]) -> Iterable[Text]:
@@ -153,19 +145,24 @@ def show_finding(finding: Finding, console: Console) -> None:
         console.print(Padding(Text(text), (0, 0, 0, 2), expand=False), soft_wrap=False)
 
 
-def show(explanation: Explanation, console: Console) -> None:
+def show(explanation: Explanation, console: Console, *, sass: bool = False) -> None:
     launches = explanation.launches
     console.print(Text(printable(explanation.title), "bold"), soft_wrap=True)
     _print_lines(_launch_lines(launches), console)
     if launches:
         console.print(Text(_LEGEND, "dim"))
         _show_source(explanation, console)
+        if sass and explanation.speed:
+            speed_view.show_machine_code(explanation.speed, console)
         if explanation.base:
             _show_change(explanation, explanation.base, console)
         else:
             _show_beside_stage(launches, explanation.own_stage, console)
         if all(launch.finished for launch in launches):
             console.print(Text("\n" + printable(largest_waste(launches, explanation.source))))
+        if speed := explanation.speed:
+            is_program = explanation.is_program
+            speed_view.show(launches, speed, explanation.source, console, is_program=is_program)
     else:
         console.print("No kernel was launched.")
 

@@ -5,6 +5,6 @@
 
 from warpladder._system.nvcc.compiling import Compiled
 from warpladder._system.nvcc.verdict import Verdict, judging
-from warpladder._system.nvcc.workshop import Unit, under_its_name
+from warpladder._system.nvcc.workshop import ARCHITECTURE, Unit, under_its_name
 
-__all__ = ["Compiled", "Unit", "Verdict", "judging", "under_its_name"]
+__all__ = ["ARCHITECTURE", "Compiled", "Unit", "Verdict", "judging", "under_its_name"]

@@ -35,7 +35,7 @@ class Compiled:
     errors: Sequence[Diagnostic] = ()
     """If there are any, the other fields are empty."""
     cubin: bytes = b""
-    """For sm_90, with the line that each instruction comes from."""
+    """With the line that each instruction comes from."""
     resources: str = ""
     """ptxas's report of each kernel's registers, shared memory and spills."""
 
@@ -80,7 +80,13 @@ def _unpacked(packed: bytes) -> Compiled:
 def compile_unit(nvcc: Path, unit: Unit, unwanted: threading.Event | None = None) -> Compiled:
     """Raises BrokenError, StoppedError or NoRoomError where nvcc could not judge it."""
     with workshop_for(nvcc, unit, unwanted) as workshop:
-        settings = [nvcc, nvcc.stat().st_mtime_ns, unit.flags, *map(os.environ.get, _VARIABLES)]
+        settings = [
+            nvcc,
+            nvcc.stat().st_mtime_ns,
+            unit.architecture,
+            unit.flags,
+            *map(os.environ.get, _VARIABLES),
+        ]
         content = hashlib.sha256(ascii(settings).encode())
         for path in sorted(Path(__file__).parent.glob("*.py")):
             content.update(path.read_bytes())

@@ -46,15 +46,26 @@ _OF_CUDA_ITSELF = re.compile(r"__(?:host|device|global|shared|constant)__|device
 
 @dataclass(frozen=True)
 class Verdict:
-    compiled: Compiled | None = None
-    """Set if nvcc took the source."""
+    made: tuple[tuple[Unit, Compiled], ...] = ()
+    """Empty unless nvcc took every source. Each has the flags that it turned out to need."""
     refusal: str = ""
     notes: tuple[str, ...] = ()
 
     @property
     def compiles(self) -> bool | None:
         """None if nvcc could not tell."""
-        return False if self.refusal else True if self.compiled else None
+        return False if self.refusal else True if self.made else None
+
+    def machine_code(self, architecture: str) -> list[Compiled] | None:
+        """None if nvcc refuses a source for that GPU."""
+        if architecture == ARCHITECTURE or (nvcc := machine.nvcc()) is None:
+            return [compiled for _, compiled in self.made]
+        units = (replace(unit, architecture=architecture) for unit, _ in self.made)
+        try:
+            files = [compile_unit(nvcc, unit) for unit in units]
+        except (BrokenError, StoppedError):
+            return None
+        return None if any(one.errors for one in files) else files
 
 
 def _unchecked(why: str) -> Verdict:
@@ -89,7 +100,8 @@ def _verdict(given: Unit, compile_it: Callable[[Unit], Compiled], *, is_program:
         unit, compiled = amended, compile_it(amended)
     if not compiled.errors:
         added = " ".join(unit.flags[len(given.flags) :])
-        return Verdict(compiled, notes=(f"nvcc compiles this only with {added}.",) if added else ())
+        notes = (f"nvcc compiles this only with {added}.",) if added else ()
+        return Verdict(((unit, compiled),), notes=notes)
 
     if errors := compile_it(_VALID).errors:
         raise BrokenError(str(errors[0]).partition("\n")[0])

@@ -13,7 +13,7 @@ from warpladder._system.temporary import temporary_folder
 ENTRY = "entry.cu"
 ARCHITECTURE = "sm_90"
 
-_FLAGS = ["-std=c++17", f"-arch={ARCHITECTURE}", "-allow-unsupported-compiler"]
+_FLAGS = ["-std=c++17", "-allow-unsupported-compiler"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Unit:
     flags: Sequence[str] = ()
     headers: Mapping[str, str] = field(default_factory=dict)
     """By name, the texts of those that are in no folder."""
+    architecture: str = ARCHITECTURE
 
 
 def under_its_name(path: Path, text: str) -> str:
@@ -42,7 +43,14 @@ class Workshop:
     unwanted: threading.Event | None
 
     def run(self, *flags: str) -> tuple[int, str]:
-        command = [*_FLAGS, *self.unit.flags, "-Xcompiler=@flags", *flags, ENTRY]
+        command = [
+            *_FLAGS,
+            f"-arch={self.unit.architecture}",
+            *self.unit.flags,
+            "-Xcompiler=@flags",
+            *flags,
+            ENTRY,
+        ]
         return run_compiler([self.nvcc, *command], self.folder, self.unwanted)
 
     def write(self, name: str, text: str) -> None:

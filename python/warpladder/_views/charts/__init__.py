@@ -9,6 +9,7 @@ from itertools import chain, repeat
 from pathlib import Path
 
 from warpladder._catalog.problems import all_problems, described
+from warpladder._estimate.cards import Card
 from warpladder._results import Results
 from warpladder._results.ladder import Ladder, ladder_for, ladders, special_ladders
 from warpladder._results.model import PORTRAIT
@@ -16,6 +17,7 @@ from warpladder._results.portrait import portrait_of
 from warpladder._system.machine import cores
 from warpladder._system.output import write_whole, writing_to
 from warpladder._system.processes import end_with_parent
+from warpladder._views.charts import estimates
 from warpladder._views.charts.accuracy import accuracy_chart, accuracy_of
 from warpladder._views.charts.aspects import aspects_chart
 from warpladder._views.charts.coalescing import coalescing_chart
@@ -115,7 +117,7 @@ def draw_ladders(results: Results, problems: Sequence[str], out: Path, *, record
 
 
 def draw_portraits(by_label: Mapping[str, Results], out: Path, *, recorded: bool) -> list[Path]:
-    """Each curve for all the cards that have a portrait, side by side."""
+    """Each curve for all the cards that have a portrait, side by side, and their estimates."""
     cards = cards_of(by_label.items())
     warnings = ["Recorded results, not measured on this machine."] * recorded
     if lacking := len(by_label) - len(cards):
@@ -125,6 +127,10 @@ def draw_portraits(by_label: Mapping[str, Results], out: Path, *, recorded: bool
         for name, curve in CURVES.items() if cards else ():
             figure = side_by_side_chart(curve, list(cards.values()), warnings)
             written += write(figure, out, f"{SIDE_BY_SIDE}_{name}")
+        if chart := estimates.estimates_chart(
+            [Card(one.results, one.portrait) for one in cards.values()]
+        ):
+            written += write(chart, out, f"{SIDE_BY_SIDE}_{estimates.NAME}")
     return written
 
 

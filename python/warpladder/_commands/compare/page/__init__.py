@@ -15,6 +15,7 @@ from warpladder._commands.compare.changes import Changes
 from warpladder._commands.compare.figures import ratio
 from warpladder._commands.compare.page import wording
 from warpladder._commands.compare.page.chart import limits_chart, portrait_panels
+from warpladder._commands.compare.reasons import cards_in, reasons_for
 from warpladder._commands.compare.runs import Reading, Run
 from warpladder._commands.compare.sheets import Line, Sheet, sheets_by_problem
 from warpladder._results import plain
@@ -22,6 +23,7 @@ from warpladder._sim.stages import ProblemCounts
 from warpladder._views.charts.page import RUN_COLOURS, raised
 from warpladder._views.charts.portrait import cards_of
 from warpladder._views.counts_table import CONTROL_COUNTS, MEMORY_COUNTS, count_text
+from warpladder._views.estimate import rough_time
 from warpladder._views.portrait import RATED_CLOCK, TABLES
 from warpladder._views.wording import flags, number_text, plural, size_text, time_text
 
@@ -70,6 +72,7 @@ def _environment() -> Environment:
         percent=wording.percent_text,
         plural=plural,
         problem=wording.problem_name,
+        rough=rough_time,
         size=lambda shape: raised(size_text(shape)),
         tally=wording.tally,
         time=time_text,
@@ -90,6 +93,7 @@ def render(
     cards = [card_of(run) for run in runs]
     problems = sheets_by_problem(runs)
     portraits = cards_of([(run.label, run.results) for run in runs])
+    with_portrait = cards_in(runs) if len(runs) <= len(RUN_COLOURS) else {}
     without_portrait = [run for index, run in enumerate(runs) if index not in portraits]
     return (
         _environment()
@@ -113,6 +117,7 @@ def render(
             ],
             changes=changes,
             problems=problems,
+            reasons={problem: list(reasons_for(problem, with_portrait)) for problem in problems},
             counted=counted,
             count_labels=(MEMORY_COUNTS, CONTROL_COUNTS),
             tops=[sheets[0].top for sheets in problems.values() if sheets[0].top],

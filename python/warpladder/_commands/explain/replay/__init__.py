@@ -1,6 +1,7 @@
 """The replay: one page, with nothing to fetch, that steps through a block beside its source."""
 
 import html
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def _environment() -> Environment:
 
 def page(explanation: Explanation, *, block_was_chosen: bool = False) -> str:
     """Unless the user has chosen a block, it opens on the one with most to show."""
-    explanation = explanation.failing_case or explanation
+    explanation = replace(explanation.failing_case or explanation, speed=explanation.speed)
     template = _environment().get_template("replay.html")
     source = explanation.source
     folder = published(source).removesuffix(source.name)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from warpladder._commands.explain.listing import heading
 from warpladder._commands.explain.replay.tables import Json, Sources, Table
-from warpladder._commands.explain.view import heading
 from warpladder._sim.report import Launch
 from warpladder._sim.values import fields_of
 

@@ -1,13 +1,15 @@
 """What the replay's script is given. steps.js unpacks it."""
 
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Sequence, Set
 
 from warpladder._commands.explain.listing import printable
 from warpladder._commands.explain.replay.blocks import Block
-from warpladder._commands.explain.replay.tables import Json, Sources
+from warpladder._commands.explain.replay.tables import Json, Sources, Table
 from warpladder._commands.explain.replay.tiles import tiles_of
 from warpladder._commands.explain.subject import Explanation
+from warpladder._machine_code.kernels import declared_as
 from warpladder._sim.report import Finding
 from warpladder._views.values import first_wrong, legend, place_text, tables_of
 
@@ -17,6 +19,7 @@ _USUAL_BYTES = 200_000
 _LEAST_BYTES_OF_VALUES = 40_000
 _MOST_LAUNCHES_WITH_TILES = 2
 _WIDTH_OF_VALUES = 120
+_MOST_INSTRUCTIONS = 4000
 
 
 def _finding(finding: Finding, sources: Sources) -> Json:
@@ -60,6 +63,26 @@ def _packed(
     return {block: packed[block] for block in blocks if block in packed}
 
 
+def _machine_code(explanation: Explanation, launches: Set[int], sources: Sources) -> Json:
+    """Each kernel's instructions by file and line, and the kernel of each of these launches."""
+    kernels, chosen = Table(), {}
+    for index in sorted(launches):
+        demand, speed = explanation.launches[index].demand, explanation.speed
+        if demand and speed and (kernel := declared_as(demand["declaration"], speed.kernels)):
+            chosen[index] = kernels.number(kernel)
+    listings: list[defaultdict[str, list[str]]] = []
+    for kernel in kernels.values():
+        lines: defaultdict[str, list[str]] = defaultdict(list)
+        listings.append(lines)
+        for one in kernel.instructions[:_MOST_INSTRUCTIONS]:
+            for place in dict.fromkeys(filter(None, (one.place, kernel.own_line(one)))):
+                if (file := sources.known(place.file)) is not None:
+                    lines[f"{file}:{place.line}"].append(
+                        printable(f"{one.address:04x}  {kernel.text_of(one)}")
+                    )
+    return {"kernels": listings, "of_launch": chosen}
+
+
 def content(explanation: Explanation, block_was_chosen: bool) -> Json:
     sources, launches = Sources(explanation.source), list(enumerate(explanation.launches))
     traced = [Block(index, launch, trace) for index, launch in launches for trace in launch.traces]
@@ -82,5 +105,6 @@ def content(explanation: Explanation, block_was_chosen: bool) -> Json:
         "result": values and "\n".join(tables_of(values, _WIDTH_OF_VALUES)),
         "legend": values and legend(values),
         "first_wrong": values and place_text(first_wrong(values)),
+        "machine_code": _machine_code(explanation, {one.launch_index for one in packed}, sources),
         "files": list(sources.listings()),
     }

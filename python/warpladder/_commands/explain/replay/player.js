@@ -6,6 +6,7 @@ function listSource(file) {
   const stepped = new Set(player.steps.filter((step) => step.file === file).map((step) => step.line));
   const faulty = content.findings.flatMap((one) => one.places).filter(([at]) => at === file);
   const { name, lines } = content.files[file], rows = [];
+  const code = content.machine_code.kernels[content.machine_code.of_launch[player.block?.launch]];
   lines.forEach(([line, text], at) => {
     if (at > 0 && lines[at - 1][0] < line - 1) rows.push(element("div", { className: "line" }, element("span", {}, "…")));
     const label = stepped.has(line)
@@ -13,7 +14,10 @@ function listSource(file) {
       : element("span", {}, line);
     const className = faulty.some(([, bad]) => bad === line) ? "line faulty" : "line";
     rows.push(element("div", { id: `line-${line}`, className }, label, element("code", {}, text)));
+    const instructions = byId("sass").checked && code?.[`${file}:${line}`];
+    if (instructions) rows.push(element("pre", { className: "sass" }, instructions.join("\n")));
   });
+  byId("sass-choice").hidden = !code;
   byId("file").textContent = name;
   byId("source").replaceChildren(...rows);
   player.file = file;
@@ -140,6 +144,10 @@ function connect() {
   const nameOf = (block) => `${indexText(block.index)} of launch ${block.launch + 1}: ${block.heading}`;
   byId("block").append(...content.blocks.map((block, at) => new Option(nameOf(block), at)));
   byId("block").onchange = (event) => goToStep(stepsOf(content.blocks[event.target.value])[0]);
+  byId("sass").onchange = () => {
+    player.file = null;
+    show();
+  };
   byId("warp").onchange = ({ target }) => {
     const { phase } = player.steps[player.at];
     follow(player.block, target.value === "" ? null : Number(target.value));

@@ -39,6 +39,11 @@ class Sources:
         self._wanted[number].add(line)
         return number, line
 
+    def known(self, file: Path) -> int | None:
+        """Its number, if the replay shows it."""
+        files = self._files.values()
+        return files.index(str(file)) if str(file) in files else None
+
     def listings(self) -> Iterable[Json]:
         for number, path in enumerate(map(Path, self._files.values())):
             lines = source_lines(path)
