@@ -49,7 +49,9 @@ void HandOvers::begin_update(Thread& thread, const Access& access, const Region&
 /// that never changes anything, such as adding zero, is a way to load. And a swap that is tried
 /// again and again, as for a lock, is a wait.
 void HandOvers::finish_update() {
-  const auto [thread, access, what, before] = *std::exchange(update_, std::nullopt);
+  if (!update_) return;
+  const auto [thread, access, what, before] = *update_;
+  update_.reset();
   const std::uint64_t site = access.site.key();
   const bool changes = value_at(access) != before;
   has_changed_[site] |= changes;
@@ -93,7 +95,8 @@ void HandOvers::link(Thread& thread, std::uint32_t depth_of_sender, Site site) {
   depth.raise_to(own.heard.depth, site);
   const bool has_signalled = std::exchange(own.signals_at_last_link, block.signals) < block.signals;
   const bool is_new_tile = std::exchange(own.has_new_input, false) && has_signalled;
-  if ((own.tiles > 0 && !is_new_tile) || ++own.tiles <= block.tiles) return;
+  if (own.tiles > 0 && !is_new_tile) return;
+  if (++own.tiles <= block.tiles) return;
   block.tiles = own.tiles;
   count.raise_to(count.value + 1, site);
 }

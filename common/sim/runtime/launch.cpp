@@ -37,13 +37,13 @@ const char* name_of(const LaunchRequest& request) {
 }
 
 /// `touched` is null if it is not known.
-void enqueue(const LaunchRequest& request, std::shared_ptr<const Touched> touched,
+void enqueue(const LaunchRequest& request, const std::shared_ptr<const Touched>& touched,
              const ByteSet& changed = {}) {
   static const auto* const nothing = new std::shared_ptr<const Touched>(new Touched);
   const Origin origin{Origin::Kind::kLaunch, nullptr,      false,
                       request.name,          request.file, request.line};
   report_missing_wait(backlog().add(streams()[request.shape.stream], origin,
-                                    touched ? std::move(touched) : *nothing, changed));
+                                    touched ? touched : *nothing, changed));
 }
 
 cudaError_t run(LaunchRequest request, Series* series, bool counting) {
