@@ -36,7 +36,7 @@ def explain(
         str,
         typer.Argument(
             metavar="STAGE-or-FILE.cu",
-            help="A stage, a program with a main(), or an exercise file.",
+            help="A stage, a CUDA file of your own, or an exercise file.",
         ),
     ],
     arguments: Annotated[
@@ -54,6 +54,14 @@ def explain(
     ] = None,
     libraries: Annotated[
         list[str] | None, typer.Option("-l", metavar="NAME", help="Link a library of the host's.")
+    ] = None,
+    call: Annotated[
+        str | None,
+        typer.Option(
+            "--call",
+            metavar="CALL",
+            help="For a file with no main(): a function to run or a kernel to launch.",
+        ),
     ] = None,
     full: Annotated[
         bool, typer.Option("--full", help="Run every block and repeat, however long it takes.")
@@ -119,6 +127,7 @@ def explain(
         libraries=libraries or (),
         exercise=stage,
         full=full,
+        call=call,
         gpu=gpu,
     )
     raise typer.Exit(

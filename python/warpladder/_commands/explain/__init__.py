@@ -36,6 +36,8 @@ class Request:
     libraries: Sequence[str] = ()
     exercise: str | None = None
     full: bool = False
+    call: str | None = None
+    """What to run, in place of a main()."""
     gpu: str | None = None
     """The card to estimate for, if it is not the usual one."""
     machine_code: bool = False
@@ -67,12 +69,14 @@ def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explan
         stage = (
             find_exercise(request.exercise) if request.exercise else exercise_file.stage_of(found)
         )
-        if stage is None:
+        if stage is None or request.call is not None:
             settings = replace(settings, sampling=not request.full)
             if card and request.gpu and "WARPLADDER_SIM_SMS" not in os.environ:
                 settings = replace(settings, multiprocessors=card.portrait.multiprocessors)
-            recipe = _recipe(found, request)
-            return subject.run_program(recipe, request.arguments, settings, output, card)
+            recipe, arguments = _recipe(found, request), request.arguments
+            return subject.run_program(recipe, request.call, arguments, settings, output, card)
+    if request.call is not None:
+        raise UnusableError("--call is for a file of your own, and not for a stage")
     if request.includes or request.defines or request.libraries:
         raise UnusableError("-I, -D and -l are for a program with its own main()")
     if isinstance(found, Stage):
