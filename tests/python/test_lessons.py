@@ -14,6 +14,7 @@ from warpladder._commands.lessons import cards
 from warpladder._commands.lessons.page import Page
 from warpladder._commands.lessons.regions import fill
 from warpladder._commands.lessons.simulation import Simulation
+from warpladder._commands.site.replays import with_replay
 from warpladder._results import load, recorded_files
 from warpladder._system import cmake
 from warpladder._system.errors import UnusableError
@@ -78,6 +79,36 @@ def test_a_lesson_has_every_part_and_quotes_no_measurement_by_hand(name):
     assert kinds & set(lessons.diagrams.KINDS)
     assert re.search(r"## Predict\n.*<details><summary>Answer", text, re.DOTALL)
     assert not re.findall(r"\d+\.\d+x|\d%|\d (?:µs|ms)\b", REGION.sub("", text))
+
+
+def unfolded(text: str) -> str:
+    """What a reader sees before opening anything. Folds nest, so the innermost go first."""
+    innermost = re.compile(r"<details>(?:(?!<details>).)*?</details>", re.DOTALL)
+    while innermost.search(text):
+        text = innermost.sub("", text)
+    return text
+
+
+@pytest.mark.parametrize("name", all_stages())
+def test_a_lesson_sets_its_task_first_and_folds_the_solution(name: str) -> None:
+    text = (STAGES / name / "README.md").read_text("utf-8")
+    seen = unfolded(with_replay(text))
+    assert "details>" not in seen and "<iframe" not in seen
+    assert re.findall(r"^## (.*)", seen, re.MULTILINE) == [
+        "Predict",
+        "The idea",
+        "Exercise",
+        "The solution",
+        "Step through it",
+        "What the simulator counts",
+        "What the GPU measures",
+    ]
+    assert "generated: exercise" in seen and "generated: next" in seen
+    solution = re.compile(r"<!-- generated: (?:code|diff|counts|timings|sizes|profile)\b")
+    assert not solution.search(seen)
+    assert not solution.search(text.partition("<!-- generated: exercise")[0])
+    # Without these blank lines, the Markdown in a fold is shown as plain text.
+    assert not re.search(r"</summary>(?!\n\n)|(?<!\n\n)</details>", text)
 
 
 @cache

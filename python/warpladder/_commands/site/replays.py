@@ -16,10 +16,14 @@ _COMES_BEFORE = "\n## What the simulator counts\n"
 _SECTION = f"""
 ## Step through it
 
-This replays one block in the simulator, a step of one warp at a time. It is easier to read
+<details><summary>Show the replay</summary>
+
+This replays one block of the solution, a step of one warp at a time. It is easier to read
 <a href="{FILE}">on a page of its own</a>.
 
 {replay.frame(src=FILE)}
+
+</details>
 """
 
 
