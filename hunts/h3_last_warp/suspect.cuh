@@ -6,7 +6,7 @@ namespace {
 
 constexpr unsigned kBlockSize = 256;
 
-// The lanes of a warp run together, so these six rounds need no barrier.
+// One warp adds up the last 64 values.
 template <typename T>
 __device__ void sum_last_warp(volatile T* partial, unsigned lane) {
   for (unsigned stride = 32; stride > 0; stride /= 2) {

@@ -24,7 +24,7 @@ struct KeepSmaller {
   }
 };
 
-// Each thread starts from the largest float, so its first element takes over.
+// Each block finds the smallest of its share of the elements.
 template <typename T>
 __global__ void reduce_elements(const T* input, std::size_t count, Pair<T>* block_pairs) {
   const std::size_t stride = std::size_t{gridDim.x} * kBlockSize;
