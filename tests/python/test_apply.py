@@ -125,6 +125,7 @@ def test_scans_agree_with_numpy_and_scikit_image(shape, dtype):
     assert np.array_equal(array("summed_area", path), tables.reshape(shape))
 
 
+@pytest.mark.slow
 def test_an_array_goes_to_csv_or_else_to_standard_output(tmp_path):
     path = saved("1,2\n3,4\n", "a.csv")
     assert warpladder("apply", "summed_area", path).out == "1,3\n4,10\n"

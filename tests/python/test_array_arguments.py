@@ -117,6 +117,7 @@ def test_select_writes_nothing_past_its_count():
     assert out.tolist() == [4, 5, -1, -1, -1]
 
 
+@pytest.mark.slow
 def test_a_histogram_has_numpys_very_edges():
     tenths = np.arange(40, dtype=np.float32) / 10
     for x, ends in [

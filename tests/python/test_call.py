@@ -68,6 +68,7 @@ def test_a_file_is_told_what_it_defines_and_its_call_finds_the_bug_on_its_own_li
     assert finding["file"].endswith("my kernel.cu")
 
 
+@pytest.mark.slow
 def test_a_kernel_of_a_pytorch_extension_is_launched(saved):
     call = "ops::gather<float, 256><<<16, 256>>>(f32[50*100]=2.5, i64[4096]<5000, f32[4096], 4096)"
     outcome = explain(saved(EXTENSION), "--call", call, "--json")

@@ -51,6 +51,7 @@ def test_a_saved_exercise_passes_and_keeps_its_hints(simulator, tmp_path, releas
     assert next(line for line in listed if stage in line).split()[-2:] == ["passed", "1"]
 
 
+@pytest.mark.slow
 def test_a_saved_exercise_is_graded(simulator, tmp_path):
     shutil.copytree(DATA / "88b0501" / "exercises", tmp_path / "class" / "Ada")
     assert warpladder("grade", "09", tmp_path / "class", "--out", tmp_path).status == 0
@@ -59,6 +60,7 @@ def test_a_saved_exercise_is_graded(simulator, tmp_path):
     assert row["message"].endswith("would be passed")
 
 
+@pytest.mark.slow
 def test_a_saved_exercise_is_explained(simulator):
     outcome = warpladder("explain", saved_kernel("88b0501"), "--json")
     assert outcome.status == 0

@@ -292,6 +292,7 @@ def check_stage(number, answer="03"):
     return outcome.status, json.loads(outcome.out)
 
 
+@pytest.mark.slow
 def test_only_what_the_simulator_has_passed_runs_on_the_gpu(mock_gpu):
     toolchain()
     status, document = check_stage(4)

@@ -59,6 +59,7 @@ def test_the_largest_waste_is_what_the_next_stage_removes(stage, waste):
     assert document["largest_waste"].startswith(f"The largest waste is {waste}: ")
 
 
+@pytest.mark.slow
 def test_a_stage_that_calls_the_library_shows_the_librarys_lines():
     document = json.loads(explain("stages/28_two_scans/kernel.cuh", "--json").stdout)
     files = {line["file"] for kernel in document["kernels"] for line in kernel["lines"]}
@@ -70,6 +71,7 @@ def test_a_stages_file_is_shown_beside_the_stage_that_it_builds_on():
     assert document["builds_on"]["stage"] == "09_vector_loads"
 
 
+@pytest.mark.slow
 def test_a_replay_does_not_tell_where_its_maker_keeps_the_course(tmp_path):
     assert explain("03", "--html", "page.html", cwd=tmp_path).returncode == 0
     page = (tmp_path / "page.html").read_text("utf-8")
@@ -101,6 +103,7 @@ def test_json_stands_alone_and_a_failing_program_fails(strided, tmp_path):
     assert launch["steps"][0]["file"] == str(strided)
 
 
+@pytest.mark.slow
 def test_a_program_of_several_files_with_its_own_headers_and_macros(tmp_path):
     files = {
         "my headers/size.h": "#define SIZE (WARPS * 32)\nvoid fill(int* data);\n",
@@ -124,6 +127,7 @@ def test_a_program_of_several_files_with_its_own_headers_and_macros(tmp_path):
     assert json.loads(result.stdout)["totals"]["global_store_requests"] == 3
 
 
+@pytest.mark.slow
 def test_a_helper_header_is_found_through_cpath(tmp_path, monkeypatch):
     (tmp_path / "helpers").mkdir()
     (tmp_path / "helpers" / "helper_own.h").write_text("inline __device__ int one() { return 1; }")
@@ -136,6 +140,7 @@ def test_a_helper_header_is_found_through_cpath(tmp_path, monkeypatch):
     assert (result.returncode, result.stderr) == (0, "11")
 
 
+@pytest.mark.slow
 def test_a_launch_through_a_pointer_has_its_kernels_name_and_rereading_is_named():
     result = explain(PROGRAMS / "course_subset.cu", "product_through_a_table", "--json")
     document = json.loads(result.stdout)
@@ -153,6 +158,7 @@ def test_a_finding_has_its_place_its_threads_and_a_cure():
     assert "Usual cure: Put a __syncthreads()" in report
 
 
+@pytest.mark.slow
 def test_host_code_that_runs_on_is_stopped():
     result = explain(PROGRAMS / "control_faults.cu", "slow_host", "--time-limit", 1, "--json")
     document = json.loads(result.stdout)

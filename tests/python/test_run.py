@@ -159,6 +159,7 @@ def test_a_bad_case_spoils_no_other(bench, fate, message):
     assert [call[-1] for call in bench.calls()] == ["--first=0", "--first=2"]
 
 
+@pytest.mark.slow
 def test_a_hung_variant_is_stopped_and_not_waited_for_again(bench, monkeypatch):
     monkeypatch.setattr(cases, "CASE_LIMIT_S", 3)
     bench.plan("hang", "ok", "hang", "ok")
