@@ -6,8 +6,9 @@ import shlex
 import pytest
 
 from simulated import explain
-from warpladder._commands.explain.call import offer_for, program_for
 from warpladder._commands.explain.call.outline import items_in
+from warpladder._commands.explain.call.suggestion import offer_for
+from warpladder._commands.explain.call.wrapper import program_for
 from warpladder._system.errors import UnusableError
 
 DOT = """\
@@ -22,7 +23,7 @@ extern "C" void solve(const float* a, const float* b, float* total, int n) {
 """
 EXTENSION = """\
 #include <torch/extension.h>
-#include <ATen/cuda/CUDAContext.h>
+#include "build/config.h"
 #define CHECK(x) \\
   TORCH_CHECK(x.is_cuda(), "{")
 namespace ops {
@@ -74,6 +75,7 @@ def test_a_kernel_of_a_pytorch_extension_is_launched(saved):
     outcome = explain(saved(EXTENSION), "--call", call, "--json")
     assert outcome.returncode == 0, outcome.stderr
     assert "2.5 0\n" in outcome.stderr
+    assert "left out: build/config.h" in json.loads(outcome.stdout)["notes"][-1]
     (kernel,) = json.loads(outcome.stdout)["kernels"]
     assert (kernel["global_load_requests"], kernel["global_store_sectors"]) == (258, 512)
 

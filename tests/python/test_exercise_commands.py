@@ -327,7 +327,7 @@ def test_a_gpu_alone_does_not_pass_a_goal_that_it_cannot_count(mock_gpu, no_simu
     outcome = warpladder("check", 3, "--file", answer_to("02").path)
     assert outcome.status == 2
     assert "not checked" in line_of(outcome.out, "bank conflicts  ")
-    assert line_of(outcome.out, "stage 03").split() == "stage 03 2 GB/s 2.000 ms".split()
+    assert line_of(outcome.out, "stage 03").split() == ["stage", "03", "2", "GB/s", "2.000", "ms"]
     assert "needs clang" in " ".join(outcome.out.split())
     assert check_stage(6, "05")[1]["answer"] == "short_of_goal"
 

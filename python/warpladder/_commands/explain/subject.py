@@ -1,6 +1,5 @@
 """Runs what is to be explained: a stage beside the one it builds on, or a user's program."""
 
-import re
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +8,11 @@ from typing import TextIO
 
 from warpladder._catalog.stages import Stage, find_stage
 from warpladder._commands.explain import by_nvcc, caveats
-from warpladder._commands.explain.call import offer_for, program_for
+from warpladder._commands.explain.call import build
 from warpladder._commands.explain.speed import Speed, speed_of
 from warpladder._estimate import forecast
 from warpladder._estimate.cards import Card
-from warpladder._sim.program import Built, Recipe
+from warpladder._sim.program import Recipe
 from warpladder._sim.report import Finding, Launch, distinct
 from warpladder._sim.running import Run, Settings, run
 from warpladder._sim.stages import Outcome, run_suite
@@ -24,7 +23,6 @@ from warpladder._system.temporary import temporary_folder
 from warpladder._views.values import Values
 
 SOURCE_SUFFIXES = {".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c"}
-_PYTORCH_IS_MISSING = re.compile(r"'(?:torch|ATen|c10|pybind11)/[^']*' file not found")
 
 
 @dataclass(frozen=True)
@@ -144,24 +142,6 @@ def _ending(result: Run) -> str | None:
     return f"The program exited with status {result.status}." if result.status else None
 
 
-def _build(recipe: Recipe, call: str | None, folder: Path) -> tuple[Built, Verdict]:
-    first, *others = recipe.sources
-    if call is not None:
-        wrapper = folder / "call.cu"
-        wrapper.write_text(program_for(first, call), "utf-8", "surrogateescape")
-        includes = [first.parent, *recipe.includes]
-        recipe = replace(recipe, sources=[wrapper, *others], includes=includes)
-    try:
-        return by_nvcc.build_program(recipe, folder)
-    except UnusableError as error:
-        if call is not None:
-            raise UnusableError(str(error).replace(str(wrapper), shown(first))) from None
-        if others or not (offer := offer_for(first)):
-            raise
-        is_only_that = "has no main()" in str(error) or _PYTORCH_IS_MISSING.search(str(error))
-        raise UnusableError(offer if is_only_that else f"{error}\n\n{offer}") from None
-
-
 def run_program(
     recipe: Recipe,
     call: str | None,
@@ -171,7 +151,7 @@ def run_program(
     card: Card | None,
 ) -> Explanation:
     with temporary_folder() as folder:
-        built, verdict = _build(recipe, call, folder)
+        built, verdict = build(recipe, call, folder)
         result = run([built.program, *arguments], settings, output)
     failure = _ending(result)
     notes = [*map(caveats.older_gpu, built.for_older_gpu), *caveats.of_launches(result.launches)]
