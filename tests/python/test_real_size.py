@@ -140,15 +140,15 @@ def test_a_rehearsal_finds_what_only_a_timed_size_shows(number, changes, wanted)
 @pytest.mark.parametrize(("number", "changes"), IN_A_LARGE_GRID.values(), ids=IN_A_LARGE_GRID)
 def test_a_large_grid_shows_results_that_are_left_out(number, changes):
     kernel = answer_to(number, *changes)
-    fault = checking.fault_in_a_large_grid(harness_for(kernel), kernel.problem)
+    fault = checking.fault_in_a_large_grid(harness_for(kernel), exercise_of(find_stage(number)))
     assert fault.diagnosis.cause.name == "LARGE_GRID"
     assert fault.diagnosis.smallest.input.multiprocessors == 132
 
 
 @pytest.mark.parametrize("number", ["10", "21", "37", "41", "53"])
 def test_a_stage_is_right_in_a_large_grid(number):
-    kernel = answer_to(number)
-    assert checking.fault_in_a_large_grid(harness_for(kernel), kernel.problem) is None
+    exercise = exercise_of(find_stage(number))
+    assert checking.fault_in_a_large_grid(harness_for(answer_to(number)), exercise) is None
 
 
 def test_check_gives_the_answer_of_the_real_card(tmp_path):

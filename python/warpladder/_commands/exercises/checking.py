@@ -205,9 +205,11 @@ def in_rehearsal(report: Report, harness: Harness) -> Report:
     return report
 
 
-def fault_in_a_large_grid(harness: Harness, problem: str) -> Fault | None:
+def fault_in_a_large_grid(harness: Harness, exercise: Exercise) -> Fault | None:
     """The harness must have the exercise's cap."""
-    for attempt in real_size.large_grids(harness, find_problem(problem).probes()):
+    probes = find_problem(exercise.stage.problem).probes()
+    with_library = exercise.may_call == "kernels"
+    for attempt in real_size.large_grids(harness, probes, with_library=with_library):
         if attempt.ran_too_long:
             return None  # the size was our choice, so that is no fault
         if fault := _fault_as_it_is(attempt, Usual.LARGE_GRID):
@@ -294,7 +296,7 @@ def in_simulator(
     if fault := _fault_in_order(harness, probes):
         return replace(report, fault=fault)
     with ThreadPoolExecutor(1) as pool:
-        large = pool.submit(fault_in_a_large_grid, harness, problem)
+        large = pool.submit(fault_in_a_large_grid, harness, exercise)
         if fault := _fault_in_other_orders(harness, probes):
             return replace(report, fault=fault)
         report = against_goal(exercise, harness)

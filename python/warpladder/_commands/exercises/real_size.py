@@ -23,6 +23,8 @@ _CARD = f"on a GPU with {MULTIPROCESSORS} multiprocessors, as an H100 has"
 _LARGE_GRID = 2049
 # About three seconds for the whole runs together. That scans 512 tiles of 8192 elements.
 _MOST_STEPS = 150_000_000
+# A step of the library's kernels takes three times as long, with its many calls.
+_MOST_STEPS_WITH_THE_LIBRARY = _MOST_STEPS // 3
 _MOST_ELEMENTS = 9_000_000
 _WHOLE_VECTORS = 16
 _SHORT_SIDE = 4
@@ -123,12 +125,13 @@ def _runs_up_to(harness: Harness, full: Input, axis: int, most_steps: int) -> It
     yield run(short * ((most_steps - costs[1]) / growing) ** (1 / power))
 
 
-def large_grids(harness: Harness, probes: Probes) -> Iterator[Attempt]:
+def large_grids(harness: Harness, probes: Probes, *, with_library: bool) -> Iterator[Attempt]:
     """Along each axis in turn, with the other kept short. Stop at the first that goes wrong."""
     given = probes.for_a_large_grid or probes.large
     given = replace(given, about=f"{given.about}, {_CARD}", multiprocessors=MULTIPROCESSORS)
     shapes = [one.shape for one in harness.timed_shapes() if one.type == given.type]
     axes = range(len(given.shape) if shapes else 0)
+    most_steps = _MOST_STEPS_WITH_THE_LIBRARY if with_library else _MOST_STEPS
     for axis in axes:
         shape = max(shapes, key=lambda one: one[axis])
         thin = replace(given, shape=tuple(min(side, _SHORT_SIDE) for side in shape))
@@ -136,5 +139,5 @@ def large_grids(harness: Harness, probes: Probes) -> Iterator[Attempt]:
         if length == 0:
             continue
         yield from _runs_up_to(
-            harness, thin.with_side(axis, length), axis, _MOST_STEPS // len(axes)
+            harness, thin.with_side(axis, length), axis, most_steps // len(axes)
         )

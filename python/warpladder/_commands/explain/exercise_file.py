@@ -130,13 +130,15 @@ def run_exercise(
             if settings.replay_block is not None:
                 fault = checking.find_fault(harness, stage.problem)
                 fault = fault or checking.against_goal(exercise, harness).fault
-                fault = fault or checking.fault_in_a_large_grid(harness, stage.problem)
+                fault = fault or checking.fault_in_a_large_grid(harness, exercise)
                 failing = _failing_case(exercise, harness, fault, settings)
             settings = replace(settings, replay_block=None) if failing else settings
             attempt = _attempt(harness, exercise.counted, settings)
+            is_wanted = card and verdict.compiles and not (attempt.findings or attempt.mistake)
+            small = pool.submit(headline.miniature_of, exercise, harness) if is_wanted else None
             speed = speed_of(attempt.launches, verdict, card, settings.order) if card else None
-            if speed and speed.kernels and not (attempt.findings or attempt.mistake):
-                miniature = headline.miniature_of(exercise, harness)
+            miniature = small.result() if small else None
+            if speed and speed.kernels:
                 found = headline.forecast_of(miniature, speed.kernels, stage, speed.card)
                 speed = replace(speed, forecast=found)
     print(attempt.output, end="\n" if attempt.output else "", file=output)
