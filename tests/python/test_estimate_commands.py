@@ -16,6 +16,7 @@ from warpladder._machine_code.kernels import Resources
 from warpladder._machine_code.occupancy import occupancy_of
 from warpladder._results import recorded_files
 from warpladder._results.portrait import Multiprocessor
+from warpladder._system import machine
 from warpladder._system.paths import RECORDED
 
 PROGRAM = """\
@@ -231,3 +232,19 @@ def test_occupancy_agrees_with_nvidias_calculator(nvcc, tmp_path):
     said = subprocess.check_output([tmp_path / "oracle"], input="\n".join(lines), text=True)
     ours = [occupancy_of(used, threads, room).blocks for _, room, threads, used in cases]
     assert ours == [int(word) for word in said.split()]
+
+
+@pytest.mark.slow
+def test_progress_shows_the_learners_own_ladder(tools, tmp_path, monkeypatch):
+    monkeypatch.setattr(machine, "why_no_gpu", lambda: "none for this test")
+
+    def ladder():
+        return warpladder("progress", "--folder", tmp_path).out.partition("Your ladder")[2]
+
+    warpladder("start", "03", "--folder", tmp_path)
+    warpladder("check", "03", "--folder", tmp_path)
+    assert re.search(r"03_sequential_addressing +[5-9]\d\d +#{20} +estimated, NVIDIA", ladder())
+    kernel = next(tmp_path.glob("03*/kernel.cuh"))
+    kernel.write_text(kernel.read_text().replace("+=", "-="))
+    warpladder("check", "03", "--folder", tmp_path)
+    assert ladder() == ""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from warpladder._catalog.variants import LIMIT
-from warpladder._results import Results, load, plain, recorded_files
+from warpladder._estimate.profile import Call
+from warpladder._results import Results, Timing, load, plain, recorded_files
 from warpladder._results.model import slug_of
 from warpladder._results.portrait import Portrait, portrait_of
 from warpladder._system import machine
@@ -31,15 +31,12 @@ class Card:
         return f"sm_{found[1]}{found[2]}" if found else ARCHITECTURE
 
     @cached_property
-    def _times(self) -> dict[str, float]:
-        return {row.name: row.timing.median_s for row in self.results.rows if row.timing}
+    def _timings(self) -> dict[str, Timing]:
+        return {row.name: row.timing for row in self.results.rows if row.timing}
 
-    def seconds_of(self, problem: str, variant: str, element_type: str, shape: str) -> float | None:
-        """As it was measured."""
-        return self._times.get(f"{problem}/{variant}/{element_type}/{shape}")
-
-    def limit(self, problem: str, element_type: str, shape: str) -> float | None:
-        return self.seconds_of(problem, LIMIT, element_type, shape)
+    def timing(self, problem: str, variant: str, call: Call) -> Timing | None:
+        """As it was measured on that call's input."""
+        return self._timings.get(f"{problem}/{variant}/{call.type}/{call.shape}")
 
 
 def _card_in(path: Path) -> Card:

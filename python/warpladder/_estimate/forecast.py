@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from warpladder._catalog.stages import Stage
+from warpladder._catalog.variants import LIMIT
 from warpladder._estimate import stored
 from warpladder._estimate.cards import Card
 from warpladder._estimate.model import Estimate, of_call
 from warpladder._estimate.profile import Call
+from warpladder._results import Timing
 
 
 @dataclass(frozen=True)
@@ -14,12 +16,21 @@ class Forecast:
     card: Card
     call: Call
     estimate: Estimate
-    limit_seconds: float | None
+    limit: Timing | None
     """Measured on that card."""
     stage_seconds: float | None = None
     """For an exercise: the estimate for its stage's own kernel."""
     recorded_seconds: float | None = None
     """For a stage: what was measured on that card."""
+
+    @property
+    def limit_seconds(self) -> float | None:
+        return self.limit.median_s if self.limit else None
+
+    @property
+    def gigabytes_per_s(self) -> float:
+        """Of the bytes that the limit moves. Zero if the card has no limit for this input."""
+        return self.limit.bytes / self.estimate.seconds / 1e9 if self.limit else 0
 
     @property
     def share_of_limit(self) -> float | None:
@@ -30,9 +41,11 @@ def of_stage(stage: Stage, card: Card) -> Forecast | None:
     call = stored.of_stage(stage)
     if not (call and (estimate := of_call(call, card.portrait))):
         return None
-    recorded = card.seconds_of(stage.problem, stage.name, call.type, call.shape)
-    limit = card.limit(stage.problem, call.type, call.shape)
-    return Forecast(card, call, estimate, limit, recorded_seconds=recorded)
+    recorded = card.timing(stage.problem, stage.name, call)
+    limit = card.timing(stage.problem, LIMIT, call)
+    return Forecast(
+        card, call, estimate, limit, recorded_seconds=recorded.median_s if recorded else None
+    )
 
 
 def of_answer(call: Call, stage: Stage, card: Card) -> Forecast | None:
@@ -40,5 +53,5 @@ def of_answer(call: Call, stage: Stage, card: Card) -> Forecast | None:
         return None
     own = of_stage(stage, card)
     own_seconds = own.estimate.seconds if own and own.call.shape == call.shape else None
-    limit = card.limit(stage.problem, call.type, call.shape)
+    limit = card.timing(stage.problem, LIMIT, call)
     return Forecast(card, call, estimate, limit, stage_seconds=own_seconds)

@@ -12,7 +12,14 @@ from rich.table import Column
 from rich.text import Text
 
 from warpladder._catalog.stages import Stage, all_exercises, all_hunts, all_stages
-from warpladder._commands.exercises import building, by_nvcc, checking, stage_counts, view
+from warpladder._commands.exercises import (
+    building,
+    by_nvcc,
+    checking,
+    own_ladder,
+    stage_counts,
+    view,
+)
 from warpladder._commands.exercises.building import Source
 from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.document import document
@@ -152,7 +159,11 @@ def check(
     if file is None:
         try:
             answer = report.answer.name.lower()
-            work.note(answer=answer, checked_sha256=fingerprint(report.source.text))
+            work.note(
+                answer=answer,
+                checked_sha256=fingerprint(report.source.text),
+                **own_ladder.fields_for(report),
+            )
         except UnusableError as error:  # the answer stands, even in a folder that is read-only
             print(f"warpladder: the answer was not saved: {error}", file=sys.stderr)
     return _STATUS.get(report.answer, 1)
@@ -186,11 +197,12 @@ def progress(folder: Path | None) -> int:
         raise UnusableError(f"there is no folder {folder}")
     columns = [Column(name) for name in ("problem", "stage", "state", "hints")]
     table, console = plain_table("Exercises", columns), plain_console()
-    left, problem, trouble = [], "", []
+    left, problem, trouble, records = [], "", [], {}
     for stage in all_exercises().values():
         work = Work(folder or DEFAULT, stage)
         try:
-            state, hints = _state(work), work.progress().get("hints_shown")
+            records[stage] = work.progress()
+            state, hints = _state(work), records[stage].get("hints_shown")
         except UnusableError as error:
             state, hints = Text("unreadable", "red"), None
             trouble.append(str(error))
@@ -200,6 +212,7 @@ def progress(folder: Path | None) -> int:
         heading, problem = group if group != problem else "", group
         table.add_row(heading, stage.name, state, str(hints or ""))
     console.print(table)
+    own_ladder.show(records, console)
     unsolved = {work.stage.name for work in left}
     stages, hunts = (
         f"{len(names.keys() - unsolved)} of {len(names)}" for names in (all_stages(), all_hunts())

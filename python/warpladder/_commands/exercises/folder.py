@@ -58,7 +58,7 @@ class Work:
         ):
             raise UnusableError(
                 f"{shown(self._record)} is damaged. Delete it: it holds only the number of hints "
-                "shown and the last answer"
+                "shown and the result of the last check"
             )
         if record.setdefault("format_version", FORMAT_VERSION) > FORMAT_VERSION:
             raise UnusableError(
@@ -66,7 +66,7 @@ class Work:
             )
         return record
 
-    def note(self, **fields: int | str) -> None:
+    def note(self, **fields: float | str) -> None:
         """Keeps the fields that it does not know. A reader never sees half a file."""
         text = json.dumps(self.progress() | fields, indent=2) + "\n"
         with writing_to(self._record):

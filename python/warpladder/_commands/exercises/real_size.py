@@ -138,6 +138,4 @@ def large_grids(harness: Harness, probes: Probes, *, with_library: bool) -> Iter
         length = _length_to_fill(harness, thin.with_side(axis, shape[axis]), axis)
         if length == 0:
             continue
-        yield from _runs_up_to(
-            harness, thin.with_side(axis, length), axis, most_steps // len(axes)
-        )
+        yield from _runs_up_to(harness, thin.with_side(axis, length), axis, most_steps // len(axes))
