@@ -241,9 +241,9 @@ def test_machine_code_is_made_again_only_when_a_header_changes(tmp_path, monkeyp
     )
     header.write_text("#define SIZE 100")
     first = verdict_on(text, f"-I{tmp_path}").made
-    cubin = first[0][1].cubin
-    assert cubin.startswith(b"\x7fELF") and b".debug_line" in cubin
-    assert "400 bytes smem" in first.resources
+    ((_, compiled),) = first
+    assert compiled.cubin.startswith(b"\x7fELF") and b".debug_line" in compiled.cubin
+    assert "400 bytes smem" in compiled.resources
     with monkeypatch.context() as patch:
         patch.delattr(compiling, "_compiled")
         assert verdict_on(text, f"-I{tmp_path}").made == first
