@@ -1,4 +1,4 @@
-"""Renews plots/profiles: what each stage and each everyday program asks of a card.
+"""Renews plots/profiles: what the stages, everyday programs and challenges ask of a card.
 
 Needs the simulator, nvcc and the extra `estimate`, but no GPU. With no names, it takes those whose
 source has changed. Run `./run_all.sh lessons` after.
@@ -10,6 +10,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from warpladder._catalog.assignments import all_challenges
 from warpladder._catalog.stages import Stage, all_stages
 from warpladder._commands.exercises import building, headline, real_size
 from warpladder._commands.exercises.exercise import exercise_of
@@ -30,7 +31,8 @@ from warpladder._system.output import write_whole
 from warpladder._system.paths import ROOT
 from warpladder._system.temporary import temporary_folder
 
-Subject = Stage | Path
+Subject = tuple[Stage | None, Path]
+"""A file, and the exercise that it answers unless it is a whole program."""
 _AS_EXPLAIN = Settings(sampling=True, demand=True, multiprocessors=real_size.MULTIPROCESSORS)
 
 
@@ -39,14 +41,19 @@ def everyday_programs() -> dict[str, Path]:
     return {f"{path.parent.name}/{path.stem}": path for path in found}
 
 
+def challenge_answers() -> dict[str, Subject]:
+    pairs = ((one, path) for one in all_challenges().values() for path in one.answers)
+    return {f"{one.name}/{path.stem}": (one, path) for one, path in pairs}
+
+
 def _kernels(verdict: Verdict) -> list[Kernel]:
     if not verdict.compiles:
         raise UnusableError(" ".join(verdict.notes))
     return kernels_of(compiled for _, compiled in verdict.made)
 
 
-def call_of_stage(stage: Stage) -> Call | None:
-    exercise, source = exercise_of(stage), building.Source.read(stage.kernel)
+def call_of_answer(stage: Stage, path: Path) -> Call | None:
+    exercise, source = exercise_of(stage), building.Source.read(path)
     builder = building.for_simulator(stage.problem)
     with temporary_folder() as folder:
         program, verdict = by_nvcc.build_exercise(exercise, source, builder, folder)
@@ -63,16 +70,13 @@ def call_of_program(path: Path) -> Call | None:
     return Call("", "", [profile]) if profile else None
 
 
-def _source(subject: Subject) -> Path:
-    return subject.kernel if isinstance(subject, Stage) else subject
-
-
 def _record(subject: Subject) -> stored.Json:
-    call = call_of_stage(subject) if isinstance(subject, Stage) else call_of_program(subject)
+    stage, path = subject
+    call = call_of_answer(stage, path) if stage else call_of_program(path)
     if call is None:
-        raise UnusableError(f"{_source(subject)} has no profile")
-    print(_source(subject).relative_to(ROOT), flush=True)
-    return stored.record_of(call, _source(subject))
+        raise UnusableError(f"{path} has no profile")
+    print(path.relative_to(ROOT), flush=True)
+    return stored.record_of(call, path)
 
 
 def renew(path: Path, subjects: dict[str, Subject], starts: tuple[str, ...]) -> None:
@@ -80,9 +84,7 @@ def renew(path: Path, subjects: dict[str, Subject], starts: tuple[str, ...]) -> 
 
     def is_wanted(name: str) -> bool:
         was = records.get(name, {}).get("source")
-        return (
-            name.startswith(starts) if starts else was != stored.digest_of(_source(subjects[name]))
-        )
+        return name.startswith(starts) if starts else was != stored.digest_of(subjects[name][1])
 
     wanted = list(filter(is_wanted, subjects))
     path.parent.mkdir(exist_ok=True)
@@ -99,8 +101,15 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="how they start, such as 03 or seen/; '' is all")
     starts = tuple(parser.parse_args().names)
     try:
-        renew(stored.STAGES, dict(all_stages()), starts)
-        renew(stored.EVERYDAY, dict(everyday_programs()), starts)
+        renew(
+            stored.STAGES, {name: (one, one.kernel) for name, one in all_stages().items()}, starts
+        )
+        renew(
+            stored.EVERYDAY,
+            {name: (None, one) for name, one in everyday_programs().items()},
+            starts,
+        )
+        renew(stored.CHALLENGES, challenge_answers(), starts)
     except UnusableError as error:
         print(error, file=sys.stderr)
         return 2

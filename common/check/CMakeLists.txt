@@ -10,9 +10,10 @@ if(WARPLADDER_BACKEND STREQUAL "gpu")
 endif()
 
 # All of a program but its stage. `warpladder check` links a learner's kernel to it.
-foreach(problem IN LISTS problem_names)
+foreach(problem IN LISTS problem_names ITEMS assignment)
   add_library(check_${problem} STATIC EXCLUDE_FROM_ALL ${objects})
   target_link_libraries(check_${problem} PRIVATE problem_${problem} verify_marks)
   set_target_properties(check_${problem} PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 endforeach()
+target_link_libraries(check_assignment PRIVATE peers_assignment)

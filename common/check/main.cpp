@@ -2,9 +2,10 @@
 //
 //   program DEVICE VERDICTS PLAN         tries each step of the plan, up to the first that is wrong
 //   program DEVICE VERDICTS PLAN PLACE   the same, and a replay follows that place of the outputs
-//   program DEVICE VERDICTS              times the stage, on a GPU
-//
-// With --shapes for the plan, it lists the shapes at which the stage would be timed.
+//   program DEVICE VERDICTS --time       times the stage, on a GPU
+//   program DEVICE VERDICTS --time PLAN  the same on the plan's first step, and then its limit
+//   program DEVICE VERDICTS --shapes     lists the shapes at which the stage would be timed
+//   program DEVICE VERDICTS --signature  tells what an assignment's `solve` takes
 //
 // Verdicts go to a file, one JSON object a line, where the stage's printing cannot disturb them.
 #include <unistd.h>
@@ -78,7 +79,7 @@ void limit_processor_time([[maybe_unused]] std::time_t seconds) {
 ladder::Verdict try_step(const ladder::Step& step, unsigned number, cudaStream_t stream,
                          std::optional<std::size_t> followed, ladder::Exhibit& exhibit) {
   for (const ladder::Variant& variant : ladder::variants()) {
-    if (variant.type != step.type) continue;
+    if (!variant.is_stage() || variant.type != step.type) continue;
     try {
       if (step.workload.unfilled) return ladder::rehearse(variant, step.workload, stream);
       const std::unique_ptr<ladder::Trial> trial = variant.prepare(step.workload);
@@ -117,12 +118,15 @@ void follow_plan(const std::string& path, std::optional<std::size_t> followed,
   }
 }
 
-void time_stage([[maybe_unused]] std::ostream& verdicts) {
+void time_stage([[maybe_unused]] const std::string& plan, [[maybe_unused]] std::ostream& verdicts) {
 #ifdef LADDER_CAN_TIME
-  const ladder::Timing timing = ladder::time_on_largest_input();
+  std::ifstream text(plan);
+  const ladder::Timing timing =
+      plan.empty() ? ladder::time_on_largest_input()
+                   : ladder::time_beside_limit(ladder::read_plan(text).at(0).workload);
   verdicts << timing.verdict << timing.exhibit << ", \"input\": " << std::quoted(timing.input)
            << ", \"bytes\": " << timing.bytes << ", \"median_s\": " << timing.median_seconds
-           << "}\n";
+           << ", \"limit_s\": " << timing.limit_seconds << "}\n";
 #endif
 }
 
@@ -133,14 +137,16 @@ int main(int argc, char** argv) {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     ladder::open_device(std::stoi(arguments.at(0)));
     std::ofstream verdicts(arguments.at(1));
-    if (arguments.size() > 2 && arguments[2] == "--shapes") {
+    const std::string& what = arguments.at(2);
+    const std::string more = arguments.size() > 3 ? arguments[3] : "";
+    if (what == "--shapes") {
       ladder::list_timed_shapes(verdicts);
-    } else if (arguments.size() > 2) {
-      std::optional<std::size_t> followed;
-      if (arguments.size() > 3) followed = std::stoul(arguments[3]);
-      follow_plan(arguments[2], followed, verdicts);
+    } else if (what == "--signature") {
+      verdicts << "{\"kinds\": " << std::quoted(ladder::variants().at(0).signature) << "}\n";
+    } else if (what == "--time") {
+      time_stage(more, verdicts);
     } else {
-      time_stage(verdicts);
+      follow_plan(what, more.empty() ? std::nullopt : std::optional(std::stoul(more)), verdicts);
     }
     return 0;
   } catch (const std::exception& error) {

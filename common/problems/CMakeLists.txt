@@ -70,6 +70,9 @@ foreach(family IN LISTS families)
   add_folder("${family}")
 endforeach()
 
+# It has no inputs and no ladder: only `warpladder check` runs it, on an assignment's cases.
+add_folder("${CMAKE_CURRENT_SOURCE_DIR}/assignment")
+
 foreach(all problems library_variants peers)
   add_library(${all} INTERFACE)
 endforeach()

@@ -163,14 +163,18 @@ TEST(LayerNorm, GivesZerosForEqualValuesOfAnySize) {
   }
 }
 
-TEST(LayerNorm, KeepsTheOneValueThatDiffersInARowOfHalves) {
+template <typename T>
+void expect_the_one_value_that_differs() {
   constexpr std::size_t kColumns = 20'001;
   const OffsetArray values(
-      made(kColumns,
-           [](std::size_t at) { return convert<__nv_bfloat16>(at == 9 ? 1004.F : 1000.F); }),
-      0);
+      made(kColumns, [](std::size_t at) { return convert<T>(at == 9 ? 1004.F : 1000.F); }), 0);
   check(warpladder::layer_norm(values.data(), {1, kColumns}, values.data(), {nullptr, nullptr, 0}));
   EXPECT_NEAR(convert<float>(values.values()[9]), std::sqrt(kColumns - 1), 0.51);
+}
+
+TEST(LayerNorm, KeepsTheOneValueThatDiffersInARowOfHalves) {
+  expect_the_one_value_that_differs<__nv_bfloat16>();
+  expect_the_one_value_that_differs<__half>();
 }
 
 TEST(RmsNorm, HasPyTorchsEpsilonByDefault) {

@@ -11,10 +11,12 @@ from functools import cache
 from pathlib import Path
 
 from simulated import toolchain
+from warpladder._catalog.problems import find_problem
 from warpladder._catalog.stages import find_exercise
 from warpladder._commands.exercises import building, checking
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.exercises.harness import Harness
+from warpladder._commands.exercises.report import Fault, Report
 from warpladder._system import cmake, machine
 from warpladder._system.paths import PROBLEMS, ROOT, STAGES
 
@@ -100,8 +102,8 @@ def _examined(kernel):
     try:
         harness = harness_for(kernel)
     except building.CompileError as error:
-        return source, None, checking.Fault(str(error))
-    return source, harness, checking.find_fault(harness, kernel.problem)
+        return source, None, Fault(str(error))
+    return source, harness, checking.find_fault(harness, find_problem(kernel.problem).probes())
 
 
 def prepare(request):
@@ -122,5 +124,5 @@ def report(stage, kernel):
     exercise = exercise_of(find_exercise(stage))
     source, harness, fault = _examined(kernel)
     if fault:
-        return checking.Report(exercise, source, ("simulator",), fault)
+        return Report(exercise, source, ("simulator",), fault)
     return checking.against_goal(exercise, harness)

@@ -6,9 +6,9 @@ import shlex
 import pytest
 
 from simulated import explain
-from warpladder._commands.explain.call.outline import items_in
 from warpladder._commands.explain.call.suggestion import offer_for
 from warpladder._commands.explain.call.wrapper import program_for
+from warpladder._sim.outline import items_in
 from warpladder._system.errors import UnusableError
 
 DOT = """\

@@ -6,8 +6,8 @@ import pytest
 
 from kernels_to_check import Kernel, answer_to, prepare, report, written
 from warpladder._catalog.stages import all_stages
-from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
+from warpladder._commands.exercises.report import Answer
 
 pytestmark = pytest.mark.slow
 

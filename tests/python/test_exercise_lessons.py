@@ -11,8 +11,8 @@ from command_line import warpladder
 from kernels_to_check import answer_to, prepare, report, written
 from simulated import toolchain
 from warpladder._catalog.stages import all_exercises
-from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
+from warpladder._commands.exercises.report import Answer
 
 pytestmark = pytest.mark.quick_for("in_words|start_says")
 

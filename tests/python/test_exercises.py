@@ -5,8 +5,8 @@ import pytest
 from kernels_to_check import Kernel, answer_to, library_call, prepare, report, written
 from warpladder._catalog.problems import all_problems
 from warpladder._catalog.stages import all_stages, find_stage
-from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
+from warpladder._commands.exercises.report import Answer
 
 pytestmark = pytest.mark.quick_for(r"\[03|read_whole")
 

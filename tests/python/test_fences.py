@@ -5,7 +5,7 @@ import re
 import pytest
 
 from kernels_to_check import answer_to, library_call, prepare, report
-from warpladder._commands.exercises.checking import Answer
+from warpladder._commands.exercises.report import Answer
 from warpladder._system.paths import LIBRARY, STAGES
 
 pytestmark = pytest.mark.slow

@@ -9,8 +9,8 @@ from command_line import assert_refused, warpladder
 from kernels_to_check import Kernel, answer_to, prepare, report
 from simulated import toolchain
 from warpladder._catalog.stages import all_hunts, find_exercise
-from warpladder._commands.exercises.checking import Answer
 from warpladder._commands.exercises.exercise import exercise_of
+from warpladder._commands.exercises.report import Answer
 from warpladder._system.paths import ROOT
 
 pytestmark = pytest.mark.quick_for("h1|on_no_ladder|on_its_page")

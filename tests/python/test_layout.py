@@ -10,6 +10,7 @@ GROUPS = [
     "_system",
     "_catalog",
     "_sim",
+    "_assignments",
     "_arrays",
     "_results",
     "_machine_code",

@@ -7,7 +7,7 @@ import pytest
 
 from kernels_to_check import answer_to, report
 from simulated import PROGRAMS, built, case_names, explain, run_case
-from warpladder._commands.exercises.checking import Answer
+from warpladder._commands.exercises.report import Answer
 from warpladder._sim.report import Place
 
 FILE = PROGRAMS / "waits.cu"

@@ -13,6 +13,7 @@ from warpladder._catalog.inputs import Input
 from warpladder._catalog.stages import all_stages, find_stage
 from warpladder._commands.exercises import checking, real_size
 from warpladder._commands.exercises.exercise import exercise_of
+from warpladder._commands.exercises.report import Report
 
 pytestmark = pytest.mark.quick_for(r"launches_at|\[03")
 
@@ -80,7 +81,7 @@ IN_A_LARGE_GRID = {
 def rehearsed(number, kernel):
     exercise = exercise_of(find_stage(number))
     harness = harness_for(kernel)
-    return checking.in_rehearsal(checking.Report(exercise, harness.program.source, ()), harness)
+    return checking.in_rehearsal(Report(exercise, harness.program.source, ()), harness)
 
 
 def test_launches_at_a_timed_size_are_those_of_an_h100():

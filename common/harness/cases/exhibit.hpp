@@ -63,6 +63,9 @@ class Exhibit {
     [[nodiscard]] std::optional<std::size_t> first_wrong() const;
   };
 
+  /// For an array whose type is not known until the program runs.
+  void add(Array array) { arrays_.push_back(std::move(array)); }
+
   template <typename T>
   Array& input(const std::string& name, std::vector<T> values, const Shape& shape) {
     const auto value = [values = std::move(values)](std::size_t at) {

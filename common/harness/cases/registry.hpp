@@ -33,6 +33,8 @@ struct Variant {
   /// The most elements it takes, and why.
   std::size_t cap = kNoCap;
   std::string cap_reason = {};
+  /// Of an assignment's `solve`: the kind of each parameter.
+  std::string signature = {};
 
   [[nodiscard]] bool is_stage() const { return name.front() >= '0' && name.front() <= '9'; }
   /// A stage or the library, as against a peer or the limit.

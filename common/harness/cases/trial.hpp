@@ -72,6 +72,8 @@ class Trial {
 
   /// Fills the output and the scratch memory with garbage, so that a stale answer cannot pass.
   virtual void poison(cudaStream_t stream) = 0;
+  /// Untimed, between the runs of a job that works in place.
+  virtual void restore() {}
   /// The whole job. Only the first call may allocate.
   virtual void launch(cudaStream_t stream) = 0;
   /// Compares the finished job's output with the CPU reference.

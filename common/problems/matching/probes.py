@@ -41,6 +41,6 @@ PROBES = Probes(
         *empty((0,), element_type="i32"),
     ],
     counted=Input("i32", (1 << 11,)),
-    unwritten="^128 for",
+    telltales={"^128 for": Usual.UNWRITTEN_RESULT},
     unanswerable=[bad_ids((0, 1), (2, 2**31 - 1)), bad_ids((-(2**31), 1), (2, 3))],
 )

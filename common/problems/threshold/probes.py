@@ -47,7 +47,7 @@ PROBES = Probes(
         *empty((0,)),
     ],
     counted=Input("f32", COUNTED),
-    unwritten="^nothing",
+    telltales={"^nothing": Usual.UNWRITTEN_RESULT},
     overtaken=[Input("f32", LARGE, "all hits", all_of(9))],
     for_a_large_grid=Input("f32", LARGE, "a hit at each end", special="hit_at_ends"),
 )

@@ -74,4 +74,15 @@ class Usual(Cause):
         "It is right while the tiles before have finished, and wrong when many are under way at "
         "once. A look-back must go on, adding each own total once, until it meets a running total."
     )
+    WRONG_VALUES = (
+        "Even the smallest case goes wrong. Work it by hand, and follow your kernel on it."
+    )
+    LARGER_CASE = (
+        "Every smaller case is right. Look at what is new in this one: a last block that is not "
+        "full, more than one warp or block, or its values."
+    )
+    CHANGED_INPUT = (
+        "The kernel writes to an array that it should only read. Keep what it works out in "
+        "registers, in shared memory or in scratch memory."
+    )
     FAILED_CALL = "A CUDA call failed, or the launch function threw an exception."

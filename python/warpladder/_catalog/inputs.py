@@ -1,8 +1,9 @@
 """An input to try a kernel on, and the harness's verdict."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 FEW_MULTIPROCESSORS = 4
@@ -30,6 +31,10 @@ class Input:
         return math.prod(self.shape)
 
     @property
+    def element_bytes(self) -> int:
+        return 1 if self.type == "bool" else int(self.type.lstrip("bfiu")) // 8
+
+    @property
     def size(self) -> str:
         return "x".join(map(str, self.shape))
 
@@ -48,8 +53,23 @@ class Input:
     def with_side(self, axis: int, length: int) -> "Input":
         return replace(self, shape=(*self.shape[:axis], length, *self.shape[axis + 1 :]))
 
-    def step(self) -> str:
-        """As common/check/plan.hpp reads it."""
+    def without_values(self, about: str) -> "Input":
+        return Input(self.type, self.shape, about, unfilled=True)
+
+    def miniatures(self, count: int) -> Iterator["Input"]:
+        """Of about that many elements, for one multiprocessor. The longest rows come first."""
+        given = replace(self, multiprocessors=1)
+        if len(given.shape) == 1:
+            yield given.with_side(0, min(count, given.count))
+            return
+        *_, all_rows, all_columns = given.shape
+        rows = 1 << max(0, math.floor(math.log2(count / all_columns)))
+        yield replace(given, shape=(min(rows, all_rows), all_columns))
+        while (rows := 2 * rows) <= min(all_rows, count // 32):
+            yield replace(given, shape=(rows, count // rows))
+
+    def step(self, folder: Path) -> str:
+        """As common/check/plan.hpp reads it. Any file that it names is written into the folder."""
         values = self.values(self.count) if callable(self.values) else self.values
         words = [self.type, self.runs, self.offset, f'"{self.special}"', int(self.unfilled)]
         return " ".join(map(str, [*words, len(self.shape), *self.shape, len(values), *values]))

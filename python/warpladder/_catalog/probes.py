@@ -5,8 +5,8 @@ goes wrong points to a cause.
 """
 
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input
@@ -46,8 +46,8 @@ class Probes:
     """Includes `usual_probes`, whose large input also serves to try another order of blocks."""
     counted: Input
     """Large enough for many blocks."""
-    unwritten: str = ""
-    """A pattern for a result that was never written, if the usual ones miss its wording."""
+    telltales: Mapping[str, Cause] = field(default_factory=dict)
+    """Patterns for the wording of a wrong result, each with the cause that it gives away."""
     crowded: Sequence[Sequence[Input]] = ()
     """For blocks that wait for each other. Each series grows until it has made a crowd of them."""
     lines: Sequence[Input] = ()
@@ -58,10 +58,17 @@ class Probes:
     """These break the problem's rules. Any result will do, but no access may stray."""
     for_a_large_grid: Input | None = None
     """In place of `large`, if that can come out right although the last blocks are left out."""
+    timed: Input | None = None
+    """An assignment's. The problem of a stage has the benchmark's sizes."""
+    hidden: Sequence[Input] = ()
+    """Nothing of these is ever shown."""
+    signature: Callable[[Sequence[str]], str | None] | None = None
+    """From the kinds of the parameters of an assignment's `solve`, why it cannot be called."""
 
     @property
     def large(self) -> Input:
-        return next(one.input for one in self.in_order if one.cause is Usual.LARGE_INPUT)
+        found = (one.input for one in self.in_order if one.cause is Usual.LARGE_INPUT)
+        return next(found, self.counted)
 
 
 def all_of(value: float) -> Callable[[int], list[float]]:

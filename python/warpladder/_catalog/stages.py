@@ -30,8 +30,18 @@ class Stage:
         return self.name.partition("_")[0]
 
     @property
+    def folder(self) -> Path:
+        return (HUNTS if self.is_hunt else STAGES) / self.name
+
+    @property
     def kernel(self) -> Path:
-        return (HUNTS if self.is_hunt else STAGES) / self.name / "kernel.cuh"
+        """Our own answer. A course that was exported for a class has none."""
+        return self.folder / "kernel.cuh"
+
+    @property
+    def work_file(self) -> str:
+        """The name of the learner's."""
+        return "kernel.cuh"
 
     def source_hash(self) -> str:
         """Changes whenever the kernel does, or a library header that it includes."""
@@ -77,7 +87,7 @@ def all_exercises() -> dict[str, Stage]:
     return all_stages() | all_hunts()
 
 
-def _find(text: str, among: Mapping[str, Stage]) -> Stage:
+def find_among(text: str, among: Mapping[str, Stage]) -> Stage:
     wanted = Path(text.strip()).name.lower()
     for stage in among.values():
         if wanted == stage.name or (wanted.zfill(2) == stage.number and wanted):
@@ -87,12 +97,12 @@ def _find(text: str, among: Mapping[str, Stage]) -> Stage:
 
 def find_stage(text: str) -> Stage:
     """Takes a number (3 or 03), a folder name, or the folder's path."""
-    return _find(text, all_stages())
+    return find_among(text, all_stages())
 
 
 def find_exercise(text: str) -> Stage:
     """The same, and takes a bug hunt too."""
-    return _find(text, all_exercises())
+    return find_among(text, all_exercises())
 
 
 def kernel_hash() -> str:

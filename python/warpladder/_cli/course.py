@@ -5,10 +5,15 @@ from typing import Annotated
 
 import typer
 
-from warpladder._catalog.stages import find_exercise
+from warpladder._catalog.assignments import find_task
 from warpladder._cli.options import AsJson, Device, EstimatedGpu
 
-Exercise = Annotated[str, typer.Argument(metavar="STAGE", help="By number or name.")]
+Exercise = Annotated[
+    str,
+    typer.Argument(
+        metavar="STAGE", help="By number or name; or a hunt, a challenge or an assignment's folder."
+    ),
+]
 Folder = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Your work; by default exercises/.")
 ]
@@ -18,7 +23,7 @@ def start(stage: Exercise, folder: Folder = None) -> None:
     """Begin a stage's exercise. Never overwrites your work."""
     from warpladder._commands.exercises import commands
 
-    raise typer.Exit(commands.start(find_exercise(stage), folder))
+    raise typer.Exit(commands.start(find_task(stage), folder))
 
 
 def check(
@@ -34,21 +39,21 @@ def check(
     """Check your kernel. This runs its code with your own rights."""
     from warpladder._commands.exercises import commands
 
-    raise typer.Exit(commands.check(find_exercise(stage), folder, file, device, gpu, as_json))
+    raise typer.Exit(commands.check(find_task(stage), folder, file, device, gpu, as_json))
 
 
 def hint(stage: Exercise, folder: Folder = None) -> None:
     """Show one more hint for an exercise."""
     from warpladder._commands.exercises import commands
 
-    raise typer.Exit(commands.hint(find_exercise(stage), folder))
+    raise typer.Exit(commands.hint(find_task(stage), folder))
 
 
 def progress(folder: Folder = None) -> None:
     """Show where you are on the ladder."""
-    from warpladder._commands.exercises import commands
+    from warpladder._commands.exercises import progress
 
-    raise typer.Exit(commands.progress(folder))
+    raise typer.Exit(progress.progress(folder))
 
 
 def grade(
@@ -61,11 +66,12 @@ def grade(
         int | None,
         typer.Option(metavar="N", min=1, help="How many at once; by default one a core."),
     ] = None,
+    gpu: EstimatedGpu = None,
 ) -> None:
     """Check a folder of hand-ins, and write grades.csv. This runs their code with your rights."""
     from warpladder._commands import grade
 
-    raise typer.Exit(grade.grade(find_exercise(stage), folder, out, jobs))
+    raise typer.Exit(grade.grade(find_task(stage), folder, out, jobs, gpu))
 
 
 def notebooks(

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from warpladder._catalog.stages import find_exercise
+from warpladder._catalog.assignments import find_task
 from warpladder._commands import explain as explaining
 from warpladder._commands.exercises import commands, view
 from warpladder._commands.exercises.building import Source
-from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.exercise import exercise_of
+from warpladder._commands.exercises.report import Answer, Report
 from warpladder._commands.explain import exercise_file, replay
 from warpladder._commands.explain.subject import Explanation
 from warpladder._commands.explain.view import show
@@ -42,7 +42,7 @@ def _replay(explanation: Explanation) -> Output:
 
 def start(stage: str) -> str:
     """Prints the task, and returns the cell to work in."""
-    exercise = exercise_of(find_exercise(stage))
+    exercise = exercise_of(find_task(stage))
     view.show_task(exercise, plain_console())
     return f"%%check {exercise.stage.number}\n{commands.starting_text(exercise)}"
 
@@ -55,7 +55,7 @@ def _is_worth_a_replay(report: Report) -> bool:
 
 
 def check(stage: str, cell: str) -> Iterator[Output]:
-    exercise = exercise_of(find_exercise(stage))
+    exercise = exercise_of(find_task(stage))
     with _saved(cell, "cell.cuh") as path:
         checked_cells[exercise.stage.name] = path.read_text("utf-8")
         report = commands.examine(exercise, Source.read(path), 0, usual_card())
@@ -92,4 +92,4 @@ def explain(line: str, cell: str | None) -> Iterator[Output]:
 
 
 def hint(stage: str) -> None:
-    commands.hint(find_exercise(stage), None)
+    commands.hint(find_task(stage), None)

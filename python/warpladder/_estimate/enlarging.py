@@ -26,6 +26,8 @@ class Scale:
     """The real input's size over the miniature's."""
     input_bytes: float
     """Of the miniature."""
+    power: float = 1
+    """Of the size, with which the work grows. That of a matrix product is 1.5."""
 
 
 def _growing_arrays(demands: Sequence[Demand], scale: Scale) -> set[int]:
@@ -103,7 +105,7 @@ def enlarged(
         small = own[min(rank, len(own) - 1)]
         work = launch.blocks / small.blocks
         if rank < len(own) and _passes_over_the_data(small, scale):
-            work = scale.factor
+            work = scale.factor**scale.power
         kernel = declared_as(small.declaration, kernels)
         demand = _enlarged(small, launch.blocks, work, kernel, scale, grown)
         yield replace(demand, dynamic_shared_bytes=launch.dynamic_shared_bytes)

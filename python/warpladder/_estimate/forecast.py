@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from warpladder._catalog.assignments import Assignment
 from warpladder._catalog.stages import Stage
 from warpladder._catalog.variants import LIMIT
-from warpladder._estimate import stored
+from warpladder._estimate import challenges, stored
 from warpladder._estimate.cards import Card
 from warpladder._estimate.model import Estimate, of_call
 from warpladder._estimate.profile import Call
@@ -22,6 +23,7 @@ class Forecast:
     """For an exercise: the estimate for its stage's own kernel."""
     recorded_seconds: float | None = None
     """For a stage: what was measured on that card."""
+    rival: str = "The stage's own kernel"
 
     @property
     def limit_seconds(self) -> float | None:
@@ -53,5 +55,8 @@ def of_answer(call: Call, stage: Stage, card: Card) -> Forecast | None:
         return None
     own = of_stage(stage, card)
     own_seconds = own.estimate.seconds if own and own.call.shape == call.shape else None
+    if isinstance(stage, Assignment):
+        limit = challenges.limit_of(stage.name, card.results.gpu) if stage.is_challenge else None
+        return Forecast(card, call, estimate, limit, own_seconds, rival="Our best")
     limit = card.timing(stage.problem, LIMIT, call)
     return Forecast(card, call, estimate, limit, stage_seconds=own_seconds)

@@ -8,7 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from warpladder._catalog.assignments import Assignment
 from warpladder._catalog.stages import Stage
+from warpladder._estimate.challenges import BEST
 from warpladder._estimate.profile import Access, Call, Profile, Wait
 from warpladder._estimate.steps import Step
 from warpladder._machine_code.kernels import Resources
@@ -17,6 +19,7 @@ from warpladder._system.paths import PLOTS, ROOT
 
 FOLDER = PLOTS / "profiles"
 STAGES = FOLDER / "stages.json"
+CHALLENGES = FOLDER / "challenges.json"
 EVERYDAY = FOLDER / "everyday.json"
 
 Json = dict[str, Any]
@@ -108,4 +111,8 @@ def call_in(record: Json) -> Call:
 def of_stage(stage: Stage) -> Call | None:
     """At its problem's headline size. None if its kernel has changed since."""
     record = records_in(STAGES).get(stage.name)
-    return call_in(record) if record and record["source"] == digest_of(stage.kernel) else None
+    if isinstance(stage, Assignment):
+        record = records_in(CHALLENGES).get(f"{stage.name}/{BEST}") if stage.is_challenge else None
+    if not record or (stage.kernel.is_file() and record["source"] != digest_of(stage.kernel)):
+        return None
+    return call_in(record)

@@ -76,7 +76,7 @@ def forecast_lines(forecast: Forecast, home: Path) -> Iterator[Text]:
         )
     text += "."
     if forecast.stage_seconds:
-        text += f" The stage's own kernel: {rough_time(forecast.stage_seconds)}."
+        text += f" {forecast.rival}: {rough_time(forecast.stage_seconds)}."
     if forecast.recorded_seconds:
         text += f" Measured on that card: {rough_time(forecast.recorded_seconds)}."
     yield Text(text, "bold")

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from warpladder._catalog.assignments import PROBLEM
 from warpladder._sim import compiler, program
 from warpladder._system import cmake, machine, nvcc
 from warpladder._system.compilers import StoppedError, run_compiler
@@ -111,13 +112,13 @@ def _include_flags(source: Source) -> list[str]:
     return [f"-I{folder}" for folder in (*COURSE_HEADERS, source.path.parent)]
 
 
-def _refuse_main(compiled: Path, source: Source) -> None:
+def _refuse_main(compiled: Path, source: Source, problem: str) -> None:
     """The linker would take it in place of the harness's, without a word."""
     symbols = subprocess.run(["nm", "-gP", compiled], capture_output=True, check=False).stdout
     if re.search(rb"^main T ", symbols, re.MULTILINE):
         raise CompileError(
             f"{shown(source.path)} must not have a `main`: "
-            "the check has its own, and calls `launch`."
+            f"the check has its own, and calls `{'solve' if problem == PROBLEM else 'launch'}`."
         )
 
 
@@ -139,7 +140,7 @@ class Builder:
         places: dict[str | Path, Path] = {"{source}": entry, "{object}": compiled}
         command = [places.get(word, word) for word in self.compile_command]
         _tool([*command, *_include_flags(source)], source, folder)
-        _refuse_main(compiled, source)
+        _refuse_main(compiled, source, problem)
         return compiled
 
     def build(self, source: Source, problem: str, folder: Path, cap: int | None = None) -> Program:

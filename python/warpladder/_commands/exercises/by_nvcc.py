@@ -1,5 +1,6 @@
 """NVIDIA's compiler, beside the simulator: what it refuses does not compile."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,20 +8,27 @@ from functools import partial
 
 from warpladder._commands.exercises import building, checking, headline
 from warpladder._commands.exercises.building import CompileError, Source
-from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.exercise import Exercise
+from warpladder._commands.exercises.report import Answer, Report
 from warpladder._estimate.cards import Card
 from warpladder._estimate.tools import kernels_for
 from warpladder._machine_code.disassembly import NoMachineCodeError
 from warpladder._system import nvcc
 
 _VALID = "It is valid CUDA. Check it on a machine with a GPU, or keep to the simulator's subset."
+_ALLOCATES = re.compile(r"\bcuda(?:Malloc|Free)\s*\(")
+_ALLOCATING = (
+    "The estimate counts only kernels. On a GPU, cudaMalloc and cudaFree are timed too, and can "
+    "take longer than those."
+)
 _SPELLING = "The simulator cannot tell a part of CUDA that it lacks from a misspelt name."
 
 
 def _with_forecast(report: Report, verdict: nvcc.Verdict, card: Card | None) -> Report:
     if report.fault or not (card and report.miniature and verdict.compiles):
         return report
+    if report.exercise.must_define and _ALLOCATES.search(report.source.text):
+        report = replace(report, notes=(*report.notes, _ALLOCATING))
     try:
         kernels = kernels_for(card, verdict)
     except NoMachineCodeError as error:

@@ -3,116 +3,29 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from enum import Enum
+from dataclasses import replace
 from functools import partial
-from itertools import chain, repeat
 from pathlib import Path
 
 from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input, Mistake
 from warpladder._catalog.probes import Probe, Probes
-from warpladder._catalog.problems import find_problem
 from warpladder._commands.exercises import goals, look_backs, real_size
 from warpladder._commands.exercises.building import Builder, CompileError, Source
 from warpladder._commands.exercises.diagnosis import Diagnosis, diagnose
 from warpladder._commands.exercises.exercise import Exercise
-from warpladder._commands.exercises.harness import Attempt, Harness, Timing
-from warpladder._commands.exercises.headline import Miniature, miniature_of
+from warpladder._commands.exercises.harness import Attempt, Harness, Timing, plan_of
+from warpladder._commands.exercises.headline import miniature_of
 from warpladder._commands.exercises.measures import MEASURES, CountedRun, Runs
-from warpladder._commands.exercises.refusals import in_plain_words
-from warpladder._estimate.forecast import Forecast
-from warpladder._sim.report import Finding, Launch
+from warpladder._commands.exercises.refusals import in_plain_words, require_fit
+from warpladder._commands.exercises.report import Bandwidth, Fault, Report
+from warpladder._sim.report import Launch
 from warpladder._sim.running import Settings
-from warpladder._sim.subset import OUTSIDE
+from warpladder._system.temporary import temporary_folder
 
 # A deadlock must reach this many steps well before the time limit.
 _IN_A_CROWD = Settings("crowded", step_limit=10_000_000, counting=False)
 _PAST_LIMITS = "its host code needs more time or memory than a check may take"
-
-
-class Answer(Enum):
-    DOES_NOT_COMPILE = "does not compile"
-    NOT_SIMULATED = "not checked, because it uses CUDA that the simulator lacks"
-    FINDING = "a finding"
-    TOO_SLOW = "too slow to check"
-    WRONG = "wrong"
-    SHORT_OF_GOAL = "right, but short of the goal"
-    PASSED = "passed"
-    GOAL_UNCHECKED = "right, but the goal could not be checked"
-
-
-@dataclass(frozen=True)
-class Fault:
-    """Why a kernel is not right. One of the first three is set."""
-
-    compiler_output: str = ""
-    findings: Sequence[Finding] = ()
-    diagnosis: Diagnosis | None = None
-    input: Input | None = None
-    """On which the first finding arose."""
-    order: str = "forward"
-    output: str = ""
-    valid_cuda: bool = False
-    """nvcc has compiled it."""
-    wrong_too: Mistake | None = None
-    """The result on the input of the first finding, if that was wrong."""
-
-    @property
-    def mistake(self) -> Mistake | None:
-        return self.diagnosis.smallest if self.diagnosis else self.wrong_too
-
-    @property
-    def may_be_valid_cuda(self) -> bool:
-        return OUTSIDE in self.compiler_output or self.answer is Answer.NOT_SIMULATED
-
-    @property
-    def answer(self) -> Answer:
-        kinds = {finding.kind for finding in self.findings}
-        named = f"{OUTSIDE} of CUDA" in self.compiler_output
-        if self.valid_cuda or named or kinds == {"unsupported"}:
-            return Answer.NOT_SIMULATED
-        if kinds:
-            return Answer.TOO_SLOW if kinds == {"too_long"} else Answer.FINDING
-        return Answer.WRONG if self.diagnosis else Answer.DOES_NOT_COMPILE
-
-
-@dataclass(frozen=True)
-class Bandwidth:
-    gpu: str
-    yours: Timing
-    reference: Timing | None
-
-
-@dataclass(frozen=True)
-class Report:
-    exercise: Exercise
-    source: Source
-    checked_on: tuple[str, ...]
-    """Of "simulator" and "gpu"."""
-    fault: Fault | None = None
-    readings: Sequence[goals.Reading] = ()
-    bandwidth: Bandwidth | None = None
-    notes: tuple[str, ...] = ()
-    nvcc_compiles: bool | None = None
-    """None if nvcc was not heard."""
-    stage_values: Sequence[float | None] = ()
-    """For each reading, what the stage's own kernel gets. Empty if that was not counted."""
-    miniature: Miniature | None = None
-    """What the simulator gives towards the forecast."""
-    forecast: Forecast | None = None
-
-    def beside_stage(self) -> list[tuple[goals.Reading, float | None]]:
-        return list(zip(self.readings, chain(self.stage_values, repeat(None)), strict=False))
-
-    @property
-    def answer(self) -> Answer:
-        if self.fault:
-            return self.fault.answer
-        if any(reading.missed for reading in self.readings):
-            return Answer.SHORT_OF_GOAL
-        unmeasured = any(reading.value is None for reading in self.readings)
-        return Answer.GOAL_UNCHECKED if unmeasured else Answer.PASSED
 
 
 def _fault_in(
@@ -139,7 +52,17 @@ def _fault_in(
 
 
 def _fault_in_order(harness: Harness, probes: Probes) -> Fault | None:
-    return _fault_in(harness.attempt([one.input for one in probes.in_order]), probes, harness)
+    inputs = [one.input for one in probes.in_order]
+    # An assignment may have any number of cases, so each gets the whole time limit.
+    runs = [[one] for one in inputs] if probes.timed else [inputs]
+    return next(
+        filter(None, (_fault_in(harness.attempt(one), probes, harness) for one in runs)), None
+    )
+
+
+def _hidden_fault(harness: Harness, probes: Probes) -> Fault | None:
+    attempts = (harness.attempt([given]) for given in probes.hidden)
+    return Fault(is_hidden=True) if any(one.findings or one.mistake for one in attempts) else None
 
 
 def _fault_when_shuffled(harness: Harness, probes: Probes) -> Fault | None:
@@ -195,7 +118,7 @@ def _fault_in_other_orders(harness: Harness, probes: Probes) -> Fault | None:
 
 def in_rehearsal(report: Report, harness: Harness) -> Report:
     """Adds what the largest timed shapes show. The harness must have the exercise's cap."""
-    for given, attempt in real_size.rehearsals(harness):
+    for given, attempt in real_size.rehearsals(harness, report.exercise.probes):
         if attempt.had_no_room or attempt.ran_too_long:
             why = "this machine limits a program's memory" if attempt.had_no_room else _PAST_LIMITS
             note = f"It was not tried at the timed size {given.size}, {given.type}: {why}."
@@ -207,9 +130,8 @@ def in_rehearsal(report: Report, harness: Harness) -> Report:
 
 def fault_in_a_large_grid(harness: Harness, exercise: Exercise) -> Fault | None:
     """The harness must have the exercise's cap."""
-    probes = find_problem(exercise.stage.problem).probes()
     with_library = exercise.may_call == "kernels"
-    for attempt in real_size.large_grids(harness, probes, with_library=with_library):
+    for attempt in real_size.large_grids(harness, exercise.probes, with_library=with_library):
         if attempt.ran_too_long:
             return None  # the size was our choice, so that is no fault
         if fault := _fault_as_it_is(attempt, Usual.LARGE_GRID):
@@ -217,9 +139,8 @@ def fault_in_a_large_grid(harness: Harness, exercise: Exercise) -> Fault | None:
     return None
 
 
-def find_fault(harness: Harness, problem: str) -> Fault | None:
+def find_fault(harness: Harness, probes: Probes) -> Fault | None:
     """Whether it is right does not depend on the stage, only on the problem."""
-    probes = find_problem(problem).probes()
     fault = _fault_in_order(harness, probes)
     return fault if fault or harness.device is not None else _fault_in_other_orders(harness, probes)
 
@@ -256,8 +177,7 @@ def _attempts(
 
 def against_goal(exercise: Exercise, harness: Harness) -> Report:
     """For a kernel in which no fault was found."""
-    source = harness.program.source
-    probes = find_problem(exercise.stage.problem).probes()
+    source, probes = harness.program.source, exercise.probes
     only_counted = replace(probes, in_order=[Probe(exercise.counted, Usual.LARGE_INPUT)])
     runs = {}
     for kind in dict.fromkeys(target.runs for target in exercise.targets):
@@ -279,6 +199,15 @@ def refused(report: Report, error: CompileError) -> Report:
     return replace(report, fault=Fault(in_plain_words(str(error), report.exercise, report.source)))
 
 
+def harness_of(
+    exercise: Exercise, source: Source, builder: Builder, folder: Path, device: int | None = None
+) -> Harness:
+    """Raises CompileError."""
+    harness = Harness(builder.build(source, exercise.stage.problem, folder, exercise.cap), device)
+    require_fit(exercise, harness)
+    return harness
+
+
 def in_simulator(
     exercise: Exercise,
     source: Source,
@@ -287,12 +216,11 @@ def in_simulator(
     *,
     for_forecast: bool = False,
 ) -> Report:
-    report, problem = Report(exercise, source, ("simulator",)), exercise.stage.problem
+    report, probes = Report(exercise, source, ("simulator",)), exercise.probes
     try:
-        harness = Harness(builder.build(source, problem, folder / "simulated", exercise.cap))
+        harness = harness_of(exercise, source, builder, folder / "simulated")
     except CompileError as error:
         return refused(report, error)
-    probes = find_problem(problem).probes()
     if fault := _fault_in_order(harness, probes):
         return replace(report, fault=fault)
     with ThreadPoolExecutor(1) as pool:
@@ -303,29 +231,36 @@ def in_simulator(
         report = report if report.fault else in_rehearsal(report, harness)
         if for_forecast and not report.fault:
             report = replace(report, miniature=miniature_of(exercise, harness))
-    fault = large.result()
+    fault = report.fault or large.result() or _hidden_fault(harness, probes)
     return replace(report, fault=fault, readings=()) if fault and not report.fault else report
 
 
 def on_gpu(report: Report, builder: Builder, folder: Path, device: int, gpu: str) -> Report:
     """Adds what a GPU shows: whether the kernel is right there too, and its bandwidth."""
-    exercise, problem = report.exercise, report.exercise.stage.problem
+    exercise, probes = report.exercise, report.exercise.probes
     report = replace(report, checked_on=(*report.checked_on, "gpu"))
-    build = partial(builder.build, problem=problem, cap=exercise.cap)
+    build = partial(harness_of, exercise, builder=builder, device=device)
     with ThreadPoolExecutor(1) as pool:
-        stage = pool.submit(build, Source.read(exercise.stage.kernel), folder=folder / "reference")
+        ours = pool.submit(
+            lambda: build(Source.read(exercise.stage.kernel), folder=folder / "reference")
+        )
         try:
-            harness = Harness(build(report.source, folder=folder / "yours"), device)
+            harness = build(report.source, folder=folder / "yours")
         except CompileError as error:
             return refused(report, error)
-    if fault := find_fault(harness, problem):
+    if fault := find_fault(harness, probes) or _hidden_fault(harness, probes):
         return replace(report, fault=fault)
 
-    yours = harness.time()
-    if isinstance(yours, Mistake):
-        return replace(report, fault=Fault(diagnosis=Diagnosis(Usual.LARGE_INPUT, yours)))
-    if isinstance(yours, str):
-        return replace(report, notes=(*report.notes, f"Your kernel was not timed: {yours}."))
-    timed = None if stage.exception() else Harness(stage.result(), device).time()
+    with temporary_folder() as own:
+        plan = plan_of([probes.timed], own) if probes.timed else None
+        yours = harness.time(plan)
+        if isinstance(yours, Mistake):
+            wrong = replace(yours, input=probes.timed or yours.input)
+            return replace(report, fault=Fault(diagnosis=Diagnosis(Usual.LARGE_INPUT, wrong)))
+        if isinstance(yours, str):
+            return replace(report, notes=(*report.notes, f"Your kernel was not timed: {yours}."))
+        timed = None if ours.exception() else ours.result().time(plan)
     reference = timed if isinstance(timed, Timing) and timed.input == yours.input else None
+    if probes.timed:
+        yours = replace(yours, input=f"{probes.timed.type}/{probes.timed.size}")
     return replace(report, bandwidth=Bandwidth(gpu, yours, reference))

@@ -1,4 +1,4 @@
-"""`warpladder start`, `check`, `hint` and `progress`."""
+"""`warpladder start`, `check` and `hint`."""
 
 import json
 import shlex
@@ -8,10 +8,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from rich.table import Column
-from rich.text import Text
-
-from warpladder._catalog.stages import Stage, all_exercises, all_hunts, all_stages
+from warpladder._catalog.assignments import Assignment, all_challenges
+from warpladder._catalog.stages import Stage, all_hunts, all_stages
 from warpladder._commands.exercises import (
     building,
     by_nvcc,
@@ -21,28 +19,30 @@ from warpladder._commands.exercises import (
     view,
 )
 from warpladder._commands.exercises.building import Source
-from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.document import document
 from warpladder._commands.exercises.exercise import Exercise, exercise_of
 from warpladder._commands.exercises.folder import DEFAULT, Work, fingerprint
+from warpladder._commands.exercises.medals import medal_for
+from warpladder._commands.exercises.report import Answer, Report
 from warpladder._estimate.cards import Card, chosen_card
 from warpladder._system import cmake, machine
 from warpladder._system.console import plain_console
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import INSTALLED, shown
 from warpladder._system.temporary import temporary_folder
-from warpladder._views.wording import plain_table
 
 _STATUS = {Answer.PASSED: 0, Answer.GOAL_UNCHECKED: 2, Answer.NOT_SIMULATED: 2}
 
 
-def _command(name: str, stage: Stage, folder: Path | None) -> str:
+def command_for(name: str, stage: Stage, folder: Path | None) -> str:
     flag = f" --folder {shlex.quote(str(folder))}" if folder else ""
     program = "warpladder" if INSTALLED else "./run_all.sh"
-    return f"{program} {name} {stage.number}{flag}"
+    return f"{program} {name} {shlex.quote(stage.number)}{flag}"
 
 
 def starting_text(exercise: Exercise) -> str:
+    if isinstance(exercise.stage, Assignment):
+        return Source.read(exercise.starting_point).text
     task = f"Exercise {exercise.stage.number}. {exercise.goal}"
     heading = textwrap.fill(task, 100, initial_indent="// ", subsequent_indent="// ")
     return f"{heading}\n{Source.read(exercise.starting_point).text}"
@@ -58,8 +58,11 @@ def start(stage: Stage, folder: Path | None) -> int:
         console.print(f"{shown(work.kernel)} is already there, and was left as it is.")
         console.print("To start afresh, rename it first.\n")
     view.show_task(exercise, console)
-    console.print(f"\nThen:   {_command('check', stage, folder)}")
-    console.print(f"Stuck?  {_command('hint', stage, folder)}")
+    if isinstance(stage, Assignment):
+        work.note(assignment=str(stage.folder))
+        console.print(f"The whole task is in {shown(stage.folder / 'README.md')}.")
+    console.print(f"\nThen:   {command_for('check', stage, folder)}")
+    console.print(f"Stuck?  {command_for('hint', stage, folder)}")
     console.print("Checking compiles that file and runs it, with your own rights.")
     return 0
 
@@ -128,11 +131,16 @@ def _examine(
 def _next_step(report: Report, folder: Path | None) -> str:
     stage = report.exercise.stage
     if report.answer not in (Answer.PASSED, Answer.GOAL_UNCHECKED):
-        return f"Stuck?  {_command('hint', stage, folder)}"
-    siblings = all_hunts() if stage.is_hunt else all_stages()
+        return f"Stuck?  {command_for('hint', stage, folder)}"
+    lines, siblings = [], all_hunts() if stage.is_hunt else all_stages()
+    if isinstance(stage, Assignment):
+        siblings = {**all_challenges()} if stage.is_challenge else {}
+    elif stage.kernel.is_file():
+        lines.append(f"Compare yours with {shown(stage.kernel)}.")
     later = [one for one in siblings.values() if one.name > stage.name]
-    compare = f"Compare yours with {shown(report.exercise.stage.kernel)}."
-    return compare + (f"\nNext:  {_command('start', later[0], folder)}" if later else "")
+    return "\n".join(
+        [*lines, *(f"Next:  {command_for('start', one, folder)}" for one in later[:1])]
+    )
 
 
 def check(
@@ -145,7 +153,7 @@ def check(
 ) -> int:
     exercise, work = exercise_of(stage), Work(folder or DEFAULT, stage)
     if file is None and not work.kernel.exists():
-        begin = _command("start", stage, folder)
+        begin = command_for("start", stage, folder)
         raise UnusableError(f"there is no {shown(work.kernel)} yet; begin with {begin}")
     report = examine(exercise, Source.read(file or work.kernel), device, chosen_card(gpu, device))
     if as_json:
@@ -154,13 +162,18 @@ def check(
         console = plain_console()
         view.show_report(report, console)
         view.offer_replay(report, console)
-        if file is None:
-            console.print(_next_step(report, folder))
+        if file is None and (step := _next_step(report, folder)):
+            console.print(step)
     if file is None:
         try:
-            answer = report.answer.name.lower()
+            medal = medal_for(report)
             work.note(
-                answer=answer,
+                answer=report.answer.name.lower(),
+                **(
+                    {"medal": medal.marked if medal else ""}
+                    if stage.name in all_challenges()
+                    else {}
+                ),
                 checked_sha256=fingerprint(report.source.text),
                 **own_ladder.fields_for(report),
             )
@@ -177,51 +190,7 @@ def hint(stage: Stage, folder: Path | None) -> int:
     for number, text in enumerate(exercise.hints[:now], start=1):
         view.say(f"Hint {number} of {total}: {text}", console, "dim" if number <= before else "")
     if before >= total:
-        console.print(f"There are no more. One answer is in {shown(exercise.stage.kernel)}.")
-    return 0
-
-
-def _state(work: Work) -> Text:
-    if not work.kernel.is_file():
-        return Text("not started", "dim")
-    record = work.progress()
-    answer = Answer.__members__.get(record.get("answer", "").upper())
-    if answer is None:
-        return Text("started")
-    edited = record.get("checked_sha256") != fingerprint(Source.read(work.kernel).text)
-    return Text(answer.value + ("; edited since" if edited else ""), view.STYLES.get(answer, "red"))
-
-
-def progress(folder: Path | None) -> int:
-    if folder and not folder.is_dir():
-        raise UnusableError(f"there is no folder {folder}")
-    columns = [Column(name) for name in ("problem", "stage", "state", "hints")]
-    table, console = plain_table("Exercises", columns), plain_console()
-    left, problem, trouble, records = [], "", [], {}
-    for stage in all_exercises().values():
-        work = Work(folder or DEFAULT, stage)
-        try:
-            records[stage] = work.progress()
-            state, hints = _state(work), records[stage].get("hints_shown")
-        except UnusableError as error:
-            state, hints = Text("unreadable", "red"), None
-            trouble.append(str(error))
-        if state.plain != Answer.PASSED.value:
-            left.append(work)
-        group = "bug hunts" if stage.is_hunt else stage.problem
-        heading, problem = group if group != problem else "", group
-        table.add_row(heading, stage.name, state, str(hints or ""))
-    console.print(table)
-    own_ladder.show(records, console)
-    unsolved = {work.stage.name for work in left}
-    stages, hunts = (
-        f"{len(names.keys() - unsolved)} of {len(names)}" for names in (all_stages(), all_hunts())
-    )
-    console.print(f"\n{stages} passed, and {hunts} bug hunts.")
-    if left:
-        work = next((one for one in left if one.kernel.exists()), left[0])
-        verb = "check" if work.kernel.exists() else "start"
-        console.print(f"Next:  {_command(verb, work.stage, folder)}")
-    if trouble:
-        raise UnusableError(trouble[0])
+        is_shown = stage.kernel.is_file() and not isinstance(stage, Assignment)
+        answer = f" One answer is in {shown(stage.kernel)}." * is_shown
+        console.print(f"There are no {'more' if total else 'hints'}.{answer}")
     return 0

@@ -39,13 +39,14 @@ def _drops_tail(given: Input, first_mistake: FirstMistake) -> bool:
     return False
 
 
-def _cause(probe: Probe, mistake: Mistake, first_mistake: FirstMistake, unwritten: str) -> Cause:
+def _cause(probe: Probe, mistake: Mistake, first_mistake: FirstMistake, probes: Probes) -> Cause:
     if mistake.threw:
         return Usual.FAILED_CALL
     if probe.conclusive:
         return probe.cause
     got, expected = (_NUMBER.search(text) for text in (mistake.got, mistake.expected))
-    poisoned = _POISON.search(mistake.got) or (unwritten and re.search(unwritten, mistake.got))
+    told = (cause for sign, cause in probes.telltales.items() if re.search(sign, mistake.got))
+    poisoned = next(told, Usual.UNWRITTEN_RESULT if _POISON.search(mistake.got) else None)
     if got and expected and not poisoned:
         if probe.if_high and float(got[0]) > float(expected[0]):
             return probe.if_high
@@ -53,7 +54,7 @@ def _cause(probe: Probe, mistake: Mistake, first_mistake: FirstMistake, unwritte
             return probe.if_equal
     if probe.shows_tail and _drops_tail(probe.input, first_mistake):
         return Usual.DROPPED_TAIL
-    return Usual.UNWRITTEN_RESULT if poisoned else probe.cause
+    return poisoned or probe.cause
 
 
 def _shrink(mistake: Mistake, axis: int, first_mistake: FirstMistake) -> Mistake:
@@ -81,7 +82,7 @@ def diagnose(probes: Probes, mistake: Mistake, first_mistake: FirstMistake) -> D
         twice = replace(mistake.input, runs=2, about=f"{mistake.input.about}, called twice")
         if again := first_mistake([twice]):
             return Diagnosis(Usual.STALE_STATE, again)
-    cause = _cause(probe, mistake, first_mistake, probes.unwritten)
+    cause = _cause(probe, mistake, first_mistake, probes)
     if mistake.input.can_resize:
         for axis in range(len(mistake.input.shape)):
             mistake = _shrink(mistake, axis, first_mistake)

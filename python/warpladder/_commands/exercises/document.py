@@ -1,11 +1,13 @@
 """The JSON form of a check. docs/course/exercises.md describes it."""
 
+from dataclasses import asdict
 from typing import Any
 
 from warpladder._catalog.inputs import Input
-from warpladder._commands.exercises.checking import Bandwidth, Fault, Report
 from warpladder._commands.exercises.diagnosis import Diagnosis
 from warpladder._commands.exercises.goals import Reading
+from warpladder._commands.exercises.medals import medal_for
+from warpladder._commands.exercises.report import Bandwidth, Fault, Report
 from warpladder._commands.explain.documents import finding_document
 from warpladder._system.paths import shown
 from warpladder._views.estimate import forecast_document
@@ -48,12 +50,14 @@ def _bandwidth(bandwidth: Bandwidth) -> Json:
         "gpu": bandwidth.gpu,
         "input": bandwidth.yours.input,
         "yours_gb_per_s": bandwidth.yours.gigabytes_per_s,
+        "seconds": bandwidth.yours.median_s,
+        "limit_seconds": bandwidth.yours.limit_s or None,
         "reference_gb_per_s": bandwidth.reference and bandwidth.reference.gigabytes_per_s,
     }
 
 
 def document(report: Report) -> Json:
-    fault = report.fault or Fault()
+    fault, medal = report.fault or Fault(), medal_for(report)
     return {
         "format_version": 1,
         "stage": report.exercise.stage.name,
@@ -64,10 +68,12 @@ def document(report: Report) -> Json:
         "compiler_output": fault.compiler_output or None,
         "findings": [finding_document(finding) for finding in fault.findings],
         "wrong": fault.diagnosis and _wrong(fault.diagnosis),
+        "fails_hidden_case": fault.is_hidden,
         "values": fault.mistake and fault.mistake.values,
         "printed": fault.output or None,
         "targets": [_target(*pair) for pair in report.beside_stage()],
         "bandwidth": report.bandwidth and _bandwidth(report.bandwidth),
         "estimate": report.forecast and forecast_document(report.forecast, report.source.path),
+        "medal": medal and asdict(medal),
         "notes": list(report.notes),
     }

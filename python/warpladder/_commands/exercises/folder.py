@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from warpladder._catalog.assignments import Assignment, all_challenges, assignment_in
 from warpladder._catalog.stages import Stage
 from warpladder._system.errors import UnusableError
 from warpladder._system.output import write_whole, writing_to
@@ -13,6 +15,7 @@ from warpladder._system.paths import WORK, shown
 
 DEFAULT = WORK / "exercises"
 FORMAT_VERSION = 1
+_RECORD = "progress.json"
 
 
 def fingerprint(text: str) -> str:
@@ -28,11 +31,11 @@ class Work:
 
     @property
     def kernel(self) -> Path:
-        return self.folder / self.stage.name / "kernel.cuh"
+        return self.folder / self.stage.name / self.stage.work_file
 
     @property
     def _record(self) -> Path:
-        return self.kernel.with_name("progress.json")
+        return self.kernel.with_name(_RECORD)
 
     def begin(self, text: str) -> bool:
         """False, with nothing changed, if there is a kernel already."""
@@ -72,3 +75,14 @@ class Work:
         with writing_to(self._record):
             self._record.parent.mkdir(parents=True, exist_ok=True)
             write_whole(self._record, text)
+
+
+def assignment_of(file: Path) -> Assignment | None:
+    """The one for which `start` wrote that file, if its folder is still there."""
+    if file.name != "solve.cu":
+        return None
+    if challenge := all_challenges().get(file.parent.name):
+        return challenge
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError, UnusableError):
+        return assignment_in(Path(json.loads(file.with_name(_RECORD).read_bytes())["assignment"]))
+    return None

@@ -90,6 +90,8 @@ class Timing:
     input: str
     bytes: int
     median_s: float
+    limit_s: float = 0
+    """For an assignment: what it takes only to move those bytes."""
 
     @property
     def gigabytes_per_s(self) -> float:
@@ -116,6 +118,12 @@ def _mistake(given: Input, verdict: Json, output: str) -> Mistake:
 def _verdicts(path: Path) -> list[Json]:
     text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
     return [json.loads(line, strict=False) for line in text.split("\n")[:-1]]
+
+
+def plan_of(inputs: Sequence[Input], folder: Path) -> Path:
+    plan = folder / "plan"
+    plan.write_bytes(os.fsencode("\n".join(one.step(folder) for one in inputs)))
+    return plan
 
 
 def _ends(command: Sequence[str | Path], log: IO[bytes], seconds: float) -> int | None:
@@ -170,8 +178,7 @@ class Harness:
     ) -> Attempt:
         """`followed` is the `place` of an earlier mistake, whose stores a replay is to mark."""
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
-            plan, path = Path(folder, "plan"), Path(folder, "verdicts")
-            plan.write_text("\n".join(one.step() for one in inputs))
+            plan, path = plan_of(inputs, Path(folder)), Path(folder, "verdicts")
             command: list[str | Path] = [self.program.path, str(self.device or 0), path, plan]
             command += [] if followed is None else [str(followed)]
             if self.device is None:
@@ -213,22 +220,32 @@ class Harness:
             return replace(result, findings=findings, faulty_input=inputs[len(verdicts)])
         return result
 
+    def _asked(self, flag: str) -> list[Json]:
+        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+            path = Path(folder, "answer")
+            command: list[str | Path] = [self.program.path, str(self.device or 0), path, flag]
+            settings = Settings(rehearsal="launches", counting=False, time_limit=SIMULATOR_LIMIT_S)
+            if status := running.run(command, settings, log, log).status:
+                raise UnusableError(
+                    f"the checker does not start ({ending_text(status)}): {_printed(log)}"
+                )
+            return _verdicts(path)
+
     def timed_shapes(self) -> list[Input]:
         """Those of its problem's "full" suite, within the cap that it was built with."""
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
-            path = Path(folder, "shapes")
-            settings = Settings(rehearsal="launches", counting=False, time_limit=SIMULATOR_LIMIT_S)
-            run = running.run([self.program.path, "0", path, "--shapes"], settings, log, log)
-            if run.status != 0:
-                raise UnusableError(f"the timed sizes cannot be listed ({ending_text(run.status)})")
-            found = [Input(one["type"], tuple(one["shape"])) for one in _verdicts(path)]
+        found = (Input(one["type"], tuple(one["shape"])) for one in self._asked("--shapes"))
         return list(dict.fromkeys(found))
 
-    def time(self) -> Timing | Mistake | str:
-        """Its time on a large input; or its mistake there; or why it has no time."""
+    def signature(self) -> list[str]:
+        """Of an assignment's `solve`."""
+        return str(self._asked("--signature")[0]["kinds"]).split()
+
+    def time(self, plan: Path | None = None) -> Timing | Mistake | str:
+        """Its time on a large input, or on the plan's; or its mistake there; or why it has none."""
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
             path = Path(folder, "verdicts")
-            status = _ends([self.program.path, str(self.device), path], log, TIMING_LIMIT_S)
+            command: list[str | Path] = [self.program.path, str(self.device), path, "--time"]
+            status = _ends([*command, *filter(None, [plan])], log, TIMING_LIMIT_S)
             verdicts, output = _verdicts(path), _printed(log)
         if status is None:
             return f"it gave no result in {TIMING_LIMIT_S:g} s"
@@ -236,7 +253,7 @@ class Harness:
             return output if status == _UNUSABLE else f"it crashed ({ending_text(status)})"
         verdict = verdicts[0]
         if verdict["right"]:
-            return Timing(verdict["input"], verdict["bytes"], verdict["median_s"])
+            return Timing(*(verdict[key] for key in ("input", "bytes", "median_s", "limit_s")))
         element_type, size = verdict["input"].split("/")[:2]
         timed = Input(element_type, sides_of(size))
         return _mistake(timed, verdict, output)

@@ -1,7 +1,7 @@
 """What a kernel would do on its problem's headline input, which is too large to simulate."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from warpladder._catalog.inputs import Input
@@ -25,6 +25,7 @@ from warpladder._sim.running import Settings
 _BYTES, _MOST_BYTES, _ENOUGH_BLOCKS = 1 << 18, 1 << 21, 8
 # Where the host steers, the work may grow with the square of the input.
 _STEERED_ELEMENTS = (1 << 8, 1 << 10, 1 << 15)
+_SIZES_THAT_SHOW_GROWTH = (1 << 12, 1 << 14)
 _MANY_TIMES_MORE = 3
 _COUNTED = Settings("together", races=False, demand=True)
 
@@ -42,10 +43,6 @@ class Miniature:
     """And how many the headline input is expected to take."""
 
 
-def _element_bytes(given: Input) -> int:
-    return int(given.type.lstrip("bfiu")) // 8
-
-
 def _headline_input(exercise: Exercise, harness: Harness) -> Input:
     """Or the largest that is timed, for a stage that is too slow for that."""
     problem = find_problem(exercise.stage.problem)
@@ -54,27 +51,26 @@ def _headline_input(exercise: Exercise, harness: Harness) -> Input:
     return usual if usual in timed else max(timed, key=lambda one: one.count, default=usual)
 
 
-def _shapes(headline: Input, count: int) -> Iterator[Input]:
-    """Of about that many elements, for one multiprocessor. The longest rows come first."""
-    given = replace(headline, multiprocessors=1)
-    if len(given.shape) == 1:
-        yield given.with_side(0, min(count, given.count))
-        return
-    *_, all_rows, all_columns = given.shape
-    rows = 1 << max(0, math.floor(math.log2(count / all_columns)))
-    yield replace(given, shape=(min(rows, all_rows), all_columns))
-    while (rows := 2 * rows) <= min(all_rows, count // 32):
-        yield replace(given, shape=(rows, count // rows))
+def _power_of_growth(harness: Harness, timed: Input) -> float:
+    """Of the work with the size, to the nearest half. An assignment's may be any problem."""
+    small, large = (next(timed.miniatures(count)) for count in _SIZES_THAT_SHOW_GROWTH)
+    if large.count <= small.count:
+        return 1
+    steps = [
+        sum(one.steps for one in harness.attempt([given]).launches) for given in (small, large)
+    ]
+    power = math.log(steps[1] / steps[0], large.count / small.count) if all(steps) else 1
+    return max(1, round(2 * power) / 2)
 
 
 def _small_input(harness: Harness, headline: Input, real: Sequence[Launch]) -> Input | None:
     """One that makes the real input's kernels, with as few half-empty blocks as can be."""
     kernels = {(one.name, one.block, one.cluster) for one in real}
     widest = max(one.blocks for one in real)
-    count, found = _BYTES // _element_bytes(headline), None
-    while count * _element_bytes(headline) <= _MOST_BYTES:
+    count, found = _BYTES // headline.element_bytes, None
+    while count * headline.element_bytes <= _MOST_BYTES:
         fitting = {}
-        for given in _shapes(headline, count):
+        for given in headline.miniatures(count):
             launches = real_size.bare_launches(harness, given).launches
             blocks = [one.blocks for one in launches]
             names = {(one.name, one.block, one.cluster) for one in launches}
@@ -96,14 +92,14 @@ def _demands(harness: Harness, given: Input) -> list[Demand]:
 
 
 def _scale(headline: Input, small: Input) -> Scale:
-    return Scale(headline.count / small.count, small.count * _element_bytes(small))
+    return Scale(headline.count / small.count, small.count * small.element_bytes)
 
 
 def _steered(harness: Harness, headline: Input, real: Sequence[Launch]) -> Miniature | None:
     """Two small inputs show whether the rounds grow with the size, or with its logarithm."""
     found: list[Miniature] = []
     for count in _STEERED_ELEMENTS:
-        small = replace(next(_shapes(headline, count)), multiprocessors=real_size.MULTIPROCESSORS)
+        small = replace(next(headline.miniatures(count)), multiprocessors=real_size.MULTIPROCESSORS)
         demands = _demands(harness, small)
         if not (rounds := sum(one.name == real[-1].name for one in demands)):
             return None
@@ -118,18 +114,22 @@ def _steered(harness: Harness, headline: Input, real: Sequence[Launch]) -> Minia
 
 def miniature_of(exercise: Exercise, harness: Harness) -> Miniature | None:
     """None if no small input stands for the real one. The harness must have the exercise's cap."""
-    headline = _headline_input(exercise, harness)
+    timed = exercise.probes.timed
+    headline = timed or _headline_input(exercise, harness)
     on_card = replace(headline, multiprocessors=real_size.MULTIPROCESSORS)
     rehearsal = real_size.bare_launches(harness, on_card)
     if not (real := rehearsal.launches) or rehearsal.findings or rehearsal.mistake:
         return None
     if rehearsal.cut_short:
         return _steered(harness, headline, real)
-    small = _small_input(harness, headline, real)
-    demands = _demands(harness, small) if small else []
-    return (
-        Miniature(headline, _scale(headline, small), demands, real) if small and demands else None
-    )
+    power = _power_of_growth(harness, timed) if timed else 1
+    if power > 1:
+        small: Input | None = next(headline.miniatures(_SIZES_THAT_SHOW_GROWTH[-1]))
+    else:
+        small = _small_input(harness, headline, real)
+    if not (small and (demands := _demands(harness, small))):
+        return None
+    return Miniature(headline, replace(_scale(headline, small), power=power), demands, real)
 
 
 def call_of(miniature: Miniature, kernels: Sequence[Kernel]) -> Call | None:

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.table import Column
 from rich.text import Text
 
-from warpladder._catalog.stages import Stage
-from warpladder._commands.exercises.checking import Report
+from warpladder._catalog.stages import Stage, all_stages
+from warpladder._commands.exercises.report import Report
 from warpladder._commands.explain.listing import printable
 from warpladder._views.wording import number_text, plain_table
 
@@ -36,7 +36,9 @@ def _rung(record: Mapping[str, Any]) -> tuple[float, str] | None:
 
 
 def show(records: Mapping[Stage, Mapping[str, Any]], console: Console) -> None:
-    found = {stage: _rung(record) for stage, record in records.items() if not stage.is_hunt}
+    found = {
+        stage: _rung(record) for stage, record in records.items() if stage in all_stages().values()
+    }
     if not (rungs := {stage: rung for stage, rung in found.items() if rung}):
         return
     columns = [Column("stage", no_wrap=True), Column("GB/s", justify="right"), Column(no_wrap=True)]

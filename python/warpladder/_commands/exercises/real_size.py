@@ -26,6 +26,7 @@ _MOST_STEPS = 150_000_000
 # A step of the library's kernels takes three times as long, with its many calls.
 _MOST_STEPS_WITH_THE_LIBRARY = _MOST_STEPS // 3
 _MOST_ELEMENTS = 9_000_000
+_SIZES_OF_A_CASE = (1 << 14, 1 << 17, 1 << 20)
 _WHOLE_VECTORS = 16
 _SHORT_SIDE = 4
 _BYTES_PER_THREAD = 32
@@ -35,7 +36,7 @@ _WHOLE_RUN = Settings(counting=False, races=False)
 
 def _unfilled(given: Input) -> Input:
     about = f"one of the sizes that are timed, {_CARD}"
-    return Input(given.type, given.shape, about, multiprocessors=MULTIPROCESSORS, unfilled=True)
+    return replace(given.without_values(about), multiprocessors=MULTIPROCESSORS)
 
 
 def rehearse(harness: Harness, given: Input) -> Attempt:
@@ -64,7 +65,11 @@ def largest(shapes: Sequence[Input]) -> list[Input]:
     return [one for one in shapes if not any(_covers(other, one) for other in shapes)]
 
 
-def rehearsals(harness: Harness) -> Iterator[tuple[Input, Attempt]]:
+def rehearsals(harness: Harness, probes: Probes) -> Iterator[tuple[Input, Attempt]]:
+    if probes.timed:
+        # Zeros may break an assignment's rules, so none of its blocks is run on them.
+        yield probes.timed, bare_launches(harness, _unfilled(probes.timed))
+        return
     for given in largest(harness.timed_shapes()):
         yield given, rehearse(harness, given)
 
@@ -94,8 +99,8 @@ def _length_to_fill(harness: Harness, longest: Input, axis: int) -> int:
     if wide and blocks_at(longest.shape[axis] // 2) == blocks:
         # Such a grid may be the same for any input, and all of its blocks must have some of it.
         threads = blocks * math.prod(wide[0].block)
-        element_bytes = int(longest.type.lstrip("bfiu")) // 8
-        wanted, least = blocks, max(least, threads * _BYTES_PER_THREAD // element_bytes // across)
+        elements = threads * _BYTES_PER_THREAD // longest.element_bytes
+        wanted, least = blocks, max(least, elements // across)
     elif blocks < MULTIPROCESSORS:
         return 0
     if least >= most or blocks_at(most) < wanted:
@@ -125,8 +130,24 @@ def _runs_up_to(harness: Harness, full: Input, axis: int, most_steps: int) -> It
     yield run(short * ((most_steps - costs[1]) / growing) ** (1 / power))
 
 
+def _growing_cases(harness: Harness, timed: Input) -> Iterator[Attempt]:
+    for count in _SIZES_OF_A_CASE:
+        given = replace(next(timed.miniatures(count)), multiprocessors=MULTIPROCESSORS)
+        yield (
+            attempt := harness.attempt(
+                [replace(given, about=f"{given.about}, {_CARD}")], _WHOLE_RUN
+            )
+        )
+        steps = sum(launch.steps for launch in attempt.launches)
+        if given.count == timed.count or 8 * steps > _MOST_STEPS_WITH_THE_LIBRARY:
+            return
+
+
 def large_grids(harness: Harness, probes: Probes, *, with_library: bool) -> Iterator[Attempt]:
     """Along each axis in turn, with the other kept short. Stop at the first that goes wrong."""
+    if probes.timed:
+        yield from _growing_cases(harness, probes.timed)
+        return
     given = probes.for_a_large_grid or probes.large
     given = replace(given, about=f"{given.about}, {_CARD}", multiprocessors=MULTIPROCESSORS)
     shapes = [one.shape for one in harness.timed_shapes() if one.type == given.type]

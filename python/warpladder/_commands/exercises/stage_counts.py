@@ -12,11 +12,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, cast
 
+from warpladder._catalog.assignments import Assignment
 from warpladder._commands.exercises import checking
 from warpladder._commands.exercises.building import Builder, CompileError, Source
-from warpladder._commands.exercises.checking import Report
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.harness import Harness
+from warpladder._commands.exercises.report import Report
 from warpladder._sim import objects
 from warpladder._sim.report import Launch
 from warpladder._sim.running import Settings
@@ -42,6 +43,8 @@ def _digest_of_course(exercise: Exercise) -> str:
 def _kept(
     exercise: Exercise, builder: Builder, what: str, take: Callable[[Harness], T]
 ) -> T | None:
+    if isinstance(exercise.stage, Assignment) or not exercise.stage.kernel.is_file():
+        return None
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "counts")
 

@@ -2,15 +2,18 @@
 
 import shlex
 import textwrap
+from dataclasses import replace
 
 from rich.console import Console
 from rich.table import Column
 from rich.text import Text
 
-from warpladder._commands.exercises.checking import Answer, Bandwidth, Fault, Report
+from warpladder._catalog.stages import Stage
 from warpladder._commands.exercises.diagnosis import Diagnosis
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.harness import ORDERS, Timing
+from warpladder._commands.exercises.medals import medal_for
+from warpladder._commands.exercises.report import Answer, Bandwidth, Fault, Report
 from warpladder._commands.explain.listing import numbered, printable
 from warpladder._commands.explain.view import show_finding, show_values, stage_heading
 from warpladder._system.paths import INSTALLED, shown
@@ -24,6 +27,7 @@ _ALLOWED = {
     "helpers": "You may call the library's warp_ and block_ functions, but not its kernels.",
     "kernels": "You may call the library's kernels.",
 }
+HIDDEN_CASE = "It is right on every case that you can see, but fails one that is hidden."
 STYLES = {
     Answer.PASSED: "green",
     **dict.fromkeys((Answer.SHORT_OF_GOAL, Answer.GOAL_UNCHECKED, Answer.NOT_SIMULATED), "yellow"),
@@ -83,6 +87,8 @@ def _show_wrong(diagnosis: Diagnosis, order: str, console: Console) -> None:
 
 def _show_fault(fault: Fault, console: Console) -> None:
     order = ORDERS.get(fault.order, "")
+    if fault.is_hidden:
+        say(HIDDEN_CASE, console)
     if fault.compiler_output:
         _show_compiler(fault.compiler_output, console)
     if fault.input:
@@ -114,7 +120,7 @@ def _show_targets(report: Report, console: Console) -> None:
             state = Text("MISSED", "bold yellow") if reading.missed else met
             values = [reading.value, stage_value] if report.stage_values else [reading.value]
             table.add_row(target.label, *map(_value_text, values), target.wanted, state)
-    console.print(table)
+    console.print(table if table.rows else "It is right on every case.")
     for target in (one.target for one in report.readings):
         if not target.limits_library:
             _indented(f"{target.label}: {target.asks}", "  ", "      ", console)
@@ -138,12 +144,15 @@ def _timing_text(timing: Timing) -> str:
     return f"{timing.gigabytes_per_s:9,.4g} GB/s  {time_text(timing.median_s)}"
 
 
-def _show_bandwidth(bandwidth: Bandwidth, number: str, console: Console) -> None:
+def _show_bandwidth(bandwidth: Bandwidth, stage: Stage, console: Console) -> None:
     yours, reference = bandwidth.yours, bandwidth.reference
     console.print(f"\nMeasured on {bandwidth.gpu}, {yours.input}, with a cold cache:")
     console.print(f"  yours     {_timing_text(yours)}")
-    stage = _timing_text(reference) if reference else "could not be timed"
-    console.print(f"  stage {number}  {stage}")
+    if stage.kernel.is_file():
+        timed = _timing_text(reference) if reference else "could not be timed"
+        console.print(f"  {stage_heading(stage):8}  {timed}")
+    if yours.limit_s:
+        console.print(f"  limit     {_timing_text(replace(yours, median_s=yours.limit_s))}")
 
 
 def show_report(report: Report, console: Console) -> None:
@@ -158,16 +167,22 @@ def show_report(report: Report, console: Console) -> None:
         for line in forecast_lines(report.forecast, report.source.path):
             console.print(line)
     if report.bandwidth:
-        _show_bandwidth(report.bandwidth, stage.number, console)
+        _show_bandwidth(report.bandwidth, stage, console)
     for note in report.notes:
         say(note, console)
+    if medal := medal_for(report):
+        console.print()
+        say(medal.sentence(report), console, "bold")
     style = STYLES.get(report.answer, "red")
     console.print(f"\nAnswer: {report.answer.value}.", style=f"bold {style}")
 
 
 def offer_replay(report: Report, console: Console) -> None:
-    if report.answer in (Answer.WRONG, Answer.FINDING) and report.checked_on == ("simulator",):
+    is_shown = report.answer in (Answer.WRONG, Answer.FINDING) and not (
+        report.fault and report.fault.is_hidden
+    )
+    if is_shown and report.checked_on == ("simulator",):
         program = "warpladder" if INSTALLED else "./run_all.sh"
         file, stage = shlex.quote(shown(report.source.path)), report.exercise.stage.number
-        command = f"{program} explain {file} --stage {stage} --html replay.html"
+        command = f"{program} explain {file} --stage {shlex.quote(stage)} --html replay.html"
         console.print(printable(f"Step through this input:  {command}"))

@@ -12,7 +12,9 @@ from typing import TextIO
 
 from rich.console import Console
 
-from warpladder._catalog.stages import Stage, find_exercise
+from warpladder._catalog.assignments import find_assignment, find_task
+from warpladder._catalog.stages import Stage
+from warpladder._commands.exercises.folder import DEFAULT, Work
 from warpladder._commands.explain import documents, exercise_file, replay, subject, view
 from warpladder._commands.explain.progress import shown_progress
 from warpladder._estimate.cards import chosen_card
@@ -60,15 +62,17 @@ def _recipe(first: Path, request: Request) -> Recipe:
 
 
 def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explanation:
+    if assignment := find_assignment(request.target):
+        work = Work(DEFAULT, assignment).kernel
+        file = work if work.is_file() else assignment.folder / "start.cu"
+        request = replace(request, target=str(file), exercise=request.target)
     found, card = subject.find(request.target), chosen_card(request.gpu)
     settings = replace(settings, demand=card is not None)
     if not cmake.has_been_used("simulator"):
         print("Building the simulator, this once.", file=sys.stderr)
     following = [*request.more_sources, *request.arguments]
     if isinstance(found, Path):
-        stage = (
-            find_exercise(request.exercise) if request.exercise else exercise_file.stage_of(found)
-        )
+        stage = find_task(request.exercise) if request.exercise else exercise_file.stage_of(found)
         if stage is None or request.call is not None:
             settings = replace(settings, sampling=not request.full)
             if card and request.gpu and "WARPLADDER_SIM_SMS" not in os.environ:
@@ -83,6 +87,10 @@ def _run(request: Request, settings: Settings, output: TextIO) -> subject.Explan
         if following or request.exercise:
             raise UnusableError(
                 f"explain takes one stage, but {[*following, request.exercise][0]!r} follows it"
+            )
+        if not found.kernel.is_file():
+            raise UnusableError(
+                f"this copy of the course has no answer to {found.name}; explain your own file"
             )
         return subject.run_stage(found, settings, output, card, compiled=request.machine_code)
     if following or stage is None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from warpladder._catalog.stages import Stage
 from warpladder._commands.exercises import building
 from warpladder._commands.exercises.building import Builder, CompileError, Program, Source
+from warpladder._commands.exercises.checking import harness_of
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.refusals import in_plain_words
 from warpladder._sim.program import Built, Recipe, toolchain
@@ -82,7 +82,10 @@ def build_exercise(
     exercise: Exercise, source: Source, builder: Builder, folder: Path
 ) -> tuple[Program, Verdict]:
     problem = exercise.stage.problem
-    build = partial(builder.build, source, problem, folder / "built", exercise.cap)
+
+    def build() -> Program:
+        return harness_of(exercise, source, builder, folder / "built").program
+
     try:
         return _beside_nvcc(build, [building.for_nvcc(source, problem)], is_program=False)
     except CompileError as error:

@@ -12,9 +12,10 @@ from warpladder._catalog.inputs import Input
 from warpladder._catalog.stages import Stage, all_exercises
 from warpladder._commands.exercises import building, checking, headline, stage_counts
 from warpladder._commands.exercises.building import Builder, Source
-from warpladder._commands.exercises.checking import Fault
 from warpladder._commands.exercises.exercise import Exercise, exercise_of
+from warpladder._commands.exercises.folder import assignment_of
 from warpladder._commands.exercises.harness import ORDERS, Attempt, Harness
+from warpladder._commands.exercises.report import Fault
 from warpladder._commands.explain import by_nvcc
 from warpladder._commands.explain.speed import speed_of
 from warpladder._commands.explain.subject import Base, Explanation
@@ -33,10 +34,14 @@ _STEPS_OF_A_KNOWN_HANG = 2_000_000
 
 def stage_of(path: Path) -> Stage | None:
     """None for a file that is no exercise."""
+    if assignment := assignment_of(path):
+        return assignment
     text = path.read_text("utf-8-sig", errors="replace")
     job = _JOB.search(text)
     fitting = [
-        one for one in all_exercises().values() if job and job[1] in one.kernel.read_text("utf-8")
+        one
+        for one in all_exercises().values()
+        if job and job[1] in exercise_of(one).starting_point.read_text("utf-8")
     ]
     if not fitting:
         return None
@@ -64,8 +69,9 @@ def _built(
 def _explanation(exercise: Exercise, source: Source, given: Input, attempt: Attempt) -> Explanation:
     wrong = attempt.mistake
     failure = f"The result is wrong: got {wrong.got}, expected {wrong.expected}." if wrong else None
+    case = f"{exercise.stage.problem}/{given.type}/{given.size}"
     return Explanation(
-        title=f"{shown(source.path)}: {exercise.stage.problem}/{given.type}/{given.size}",
+        title=f"{shown(source.path)}: {given.description if exercise.must_define else case}",
         source=source.path,
         launches=attempt.launches,
         findings=attempt.findings,
@@ -128,7 +134,7 @@ def run_exercise(
         own = pool.submit(stage_counts.launches, exercise, builder, settings.order)
         with _built(exercise, source, builder) as (harness, verdict):
             if settings.replay_block is not None:
-                fault = checking.find_fault(harness, stage.problem)
+                fault = checking.find_fault(harness, exercise.probes)
                 fault = fault or checking.against_goal(exercise, harness).fault
                 fault = fault or checking.fault_in_a_large_grid(harness, exercise)
                 failing = _failing_case(exercise, harness, fault, settings)
@@ -143,7 +149,8 @@ def run_exercise(
                 speed = replace(speed, forecast=found)
     print(attempt.output, end="\n" if attempt.output else "", file=output)
     run = _explanation(exercise, source, exercise.counted, attempt)
-    run = replace(run, own_stage=Base(stage, own.result()), failing_case=failing, speed=speed)
+    base = None if exercise.must_define else Base(stage, own.result())
+    run = replace(run, own_stage=base, failing_case=failing, speed=speed)
     if failing:
         where = f"{failing.notes[0]} That is the one in the replay."
         run = replace(run, notes=(where,)) if run.failed else replace(run, failure=where)

@@ -10,6 +10,7 @@ from rich.padding import Padding
 from rich.table import Column
 from rich.text import Text
 
+from warpladder._catalog.assignments import Assignment
 from warpladder._catalog.stages import Stage
 from warpladder._commands.explain import listing, speed_view
 from warpladder._commands.explain.listing import heading, printable
@@ -113,6 +114,8 @@ def _show_change(explanation: Explanation, base: Base, console: Console) -> None
 
 
 def stage_heading(stage: Stage) -> str:
+    if isinstance(stage, Assignment):
+        return "our best" if stage.is_challenge else "solution"
     return "mended" if stage.is_hunt else f"stage {stage.number}"
 
 

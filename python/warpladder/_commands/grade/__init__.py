@@ -19,6 +19,7 @@ from warpladder._commands.explain.listing import printable
 from warpladder._commands.grade.hand_ins import HandIn, hand_ins_in
 from warpladder._commands.grade.marks import NO_ROOM, Mark, mark
 from warpladder._commands.grade.sheet import FEEDBACK, SHEET, write_feedback, write_sheet
+from warpladder._estimate.cards import chosen_card
 from warpladder._sim.program import toolchain
 from warpladder._system import machine
 from warpladder._system.console import plain_console
@@ -66,8 +67,8 @@ def _mark_all(
     return marks
 
 
-def grade(stage: Stage, folder: Path, out: Path, jobs: int | None) -> int:
-    exercise, console = exercise_of(stage), plain_console()
+def grade(stage: Stage, folder: Path, out: Path, jobs: int | None, gpu: str | None) -> int:
+    exercise, console, card = exercise_of(stage), plain_console(), chosen_card(gpu)
     hand_ins = hand_ins_in(folder, stage, leave_out=out)
     progress = plain_console(sys.stderr)
     with output_folder(out):
@@ -76,7 +77,7 @@ def grade(stage: Stage, folder: Path, out: Path, jobs: int | None) -> int:
             "Their code runs with your rights."
         )
         builder = building.for_simulator(exercise.stage.problem)
-        marker = partial(mark, exercise, builder, toolchain().clang)
+        marker = partial(mark, exercise, builder, toolchain().clang, card)
         marks = _mark_all(hand_ins, marker, jobs or machine.cores(), progress)
         rows = {one: marks.get(one, Mark.interrupted()) for one in hand_ins}
         if earlier := move_to_backup(out / SHEET, out / FEEDBACK):

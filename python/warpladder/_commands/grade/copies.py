@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from warpladder._catalog.assignments import Assignment
 from warpladder._catalog.stages import Stage, all_exercises
 from warpladder._commands.exercises.exercise import Exercise
 
@@ -59,24 +60,28 @@ def _prints(text: str) -> _Prints:
 
 def answers_to(stage: Stage) -> list[Stage]:
     """Its own, and those that may solve it too. The learner may use what comes before it."""
+    if isinstance(stage, Assignment):
+        return [stage]
     others = (one for one in all_exercises().values() if stage.is_hunt or one.name > stage.name)
     return [stage, *(one for one in others if one != stage)]
 
 
+def _text_of(stage: Stage) -> str:
+    return stage.kernel.read_text("utf-8", "replace") if stage.kernel.is_file() else ""
+
+
 @cache
 def _prints_of(stage: Stage) -> _Prints:
-    return _prints(stage.kernel.read_text("utf-8"))
+    return _prints(_text_of(stage))
 
 
 @cache
 def _given(exercise: Exercise) -> tuple[_Prints, _Prints]:
     """What the exercise itself gives; and that together with the stages before it."""
     told = (f"/* {text} */ {text}" for text in (exercise.goal, *exercise.hints))
-    start = "\n".join([exercise.starting_point.read_text("utf-8"), *told])
+    start = "\n".join([exercise.starting_point.read_text("utf-8", "replace"), *told])
     answers = answers_to(exercise.stage)
-    earlier = (
-        one.kernel.read_text("utf-8") for one in all_exercises().values() if one not in answers
-    )
+    earlier = (_text_of(one) for one in all_exercises().values() if one not in answers)
     return _prints(start), _prints("\n".join([start, *earlier]))
 
 

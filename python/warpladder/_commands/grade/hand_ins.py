@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from warpladder._catalog.assignments import all_challenges
 from warpladder._catalog.stages import Stage, all_exercises
 from warpladder._commands.exercises.building import Source
 from warpladder._system.errors import UnusableError
@@ -18,11 +19,12 @@ MOST_FILES = 10_000
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini")
 _SOURCE = re.compile(r".*\.(?:cuh?|h|hpp|cpp)(?:\.txt)?", re.IGNORECASE | re.DOTALL)
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".rar")
-_LAUNCH = re.compile(r"\bvoid\s+launch\s*\(")
+_LAUNCH = re.compile(r"\bvoid\s+(?:launch|solve)\s*\(")
 _NAMED = 4
 # What a checkout holds that is no learner's work. It has kernels of its own in several of them.
 _COURSE_FOLDERS = (
     "build",
+    "challenges",
     "cmake",
     "common",
     "docs",
@@ -94,7 +96,8 @@ class HandIn:
     def _exercise_around(self, file: Path) -> str | None:
         """A learner may hand in their whole `exercises` folder."""
         folders = (part.lower() for part in file.relative_to(self.path).parent.parts)
-        return next((name for name in folders if name in all_exercises()), None)
+        known = {*all_exercises(), *all_challenges(), self.stage.name.lower()}
+        return next((name for name in folders if name in known), None)
 
     def _sources(self) -> list[Path]:
         files = [self.path]
@@ -108,21 +111,23 @@ class HandIn:
             raise UnusableError(f"{archive.name} is an archive; unpack it first")
         if any(file.name == "run_all.sh" for file in files):
             raise UnusableError(
-                f"it is a checkout with no exercises/{self.stage.name}/kernel.cuh, and the kernels "
-                "in its stages/ are the course's"
+                f"it is a checkout with no exercises/{self.stage.name}/{self.stage.work_file}, and "
+                "the kernels in its stages/ are the course's"
             )
         raise UnusableError("it is, or holds, no .cuh or .cu file")
 
     def kernel(self) -> Path:
         """Raises UnusableError where there is none, or no telling which of several."""
         files = self._sources()
-        files = [file for file in files if self._exercise_around(file) in (None, self.stage.name)]
+        files = [
+            file for file in files if self._exercise_around(file) in (None, self.stage.name.lower())
+        ]
         if not files:
             raise UnusableError(f"it holds other exercises, but not {self.stage.name}")
         preferences: list[Callable[[Path], object]] = [
             self._exercise_around,
             _defines_launch,
-            lambda file: file.name.lower() == "kernel.cuh",
+            lambda file: file.name.lower() == self.stage.work_file,
         ]
         for preferred in preferences:
             files = list(filter(preferred, files)) or files

@@ -8,11 +8,14 @@ from pathlib import Path
 
 from warpladder._commands.exercises import building, by_nvcc, checking, view
 from warpladder._commands.exercises.building import Builder, Source
-from warpladder._commands.exercises.checking import Answer, Report
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.goals import Target
+from warpladder._commands.exercises.medals import medal_for
+from warpladder._commands.exercises.report import Answer, Report
 from warpladder._commands.grade.hand_ins import HandIn
 from warpladder._commands.grade.origins import Doubt, doubt_about
+from warpladder._estimate.cards import Card
+from warpladder._estimate.forecast import Forecast
 from warpladder._sim.compiler import Clang
 from warpladder._system.console import plain_console
 from warpladder._system.errors import UnusableError
@@ -38,6 +41,8 @@ class Mark:
     feedback: str = ""
     flags: tuple[str, ...] = ()
     """What a teacher should know, although it does not decide the answer."""
+    forecast: Forecast | None = None
+    medal: str = ""
 
     @classmethod
     def not_checked(cls, cause: str, message: str) -> "Mark":
@@ -66,6 +71,8 @@ def _summary(report: Report) -> Mark:
             ". ".join(f"{one.target.label}: wanted {one.target.wanted}" for one in missed),
             counts={reading.target: reading.value for reading in report.readings},
         )
+    if fault.is_hidden:
+        return Mark(answer, "hidden_case", message=view.HIDDEN_CASE)
     if fault.findings:
         finding = fault.findings[0]
         line = finding.place.line if finding.place.file == report.source.path else None
@@ -85,14 +92,22 @@ def _feedback(report: Report) -> str:
     return text.getvalue()
 
 
-def _examine(exercise: Exercise, source: Source, builder: Builder) -> Report:
+def _examine(exercise: Exercise, source: Source, builder: Builder, card: Card | None) -> Report:
     """Never on a GPU, so that a grade does not depend on the machine."""
-    with temporary_folder() as folder, by_nvcc.beside(exercise, source) as with_nvcc:
-        return with_nvcc(checking.in_simulator(exercise, source, builder, folder))
+    with temporary_folder() as folder, by_nvcc.beside(exercise, source, card) as with_nvcc:
+        return with_nvcc(
+            checking.in_simulator(exercise, source, builder, folder, for_forecast=bool(card))
+        )
 
 
 def _marked(report: Report) -> Mark:
-    result = replace(_summary(report), feedback=_feedback(report))
+    medal = medal_for(report)
+    result = replace(
+        _summary(report),
+        feedback=_feedback(report),
+        forecast=None if report.fault else report.forecast,
+        medal=medal.marked if medal else "",
+    )
     if report.nvcc_compiles is None and report.answer is not Answer.DOES_NOT_COMPILE:
         return replace(result, flags=(UNSEEN,), message=result.message or " ".join(report.notes))
     return result
@@ -116,14 +131,16 @@ def _without_own_folders(text: str, hand_in: HandIn) -> str:
     return text
 
 
-def mark(exercise: Exercise, builder: Builder, clang: Clang, hand_in: HandIn) -> Mark:
+def mark(
+    exercise: Exercise, builder: Builder, clang: Clang, card: Card | None, hand_in: HandIn
+) -> Mark:
     try:
         file = hand_in.kernel()
         source = Source.read(file)
     except (UnusableError, OSError) as error:
         return Mark.not_checked("no_kernel", _without_own_folders(str(error), hand_in))
     try:
-        report = _examine(exercise, source, builder)
+        report = _examine(exercise, source, builder, card)
         result = _marked(report)
         # Being right is often worth some points, even short of the goal.
         if report.fault is None:

@@ -23,7 +23,7 @@ class Doubt:
 def _is_given(file: Path, hand_in: HandIn) -> bool:
     """The course's headers, and the kernels that come before the exercise."""
     exercise = all_exercises().get(file.parent.name)
-    if exercise and file.parent == exercise.kernel.parent:
+    if exercise and file.parent == exercise.folder:
         return file != exercise.kernel or exercise not in answers_to(hand_in.stage)
     return any(map(file.is_relative_to, (*COURSE_HEADERS, SIMULATOR_HEADERS)))
 

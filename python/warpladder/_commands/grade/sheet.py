@@ -17,6 +17,7 @@ SHEET = "grades.csv"
 FEEDBACK = "feedback"
 
 _HEADER = ("hand_in", "file", "answer", "cause", "line", "message")
+_SPEED = ("estimated_seconds", "estimated_for", "held_back_by", "medal")
 _LONGEST_MESSAGE = 500
 _LONGEST_NAME_BYTES = 250
 
@@ -25,13 +26,20 @@ def _column(target: Target) -> str:
     return f"{target.measure}_{target.word}" if target.word else target.measure
 
 
+def _speed_cells(mark: Mark) -> tuple[str, ...]:
+    if (forecast := mark.forecast) is None:
+        return "", "", "", mark.medal
+    seconds, cause = f"{forecast.estimate.seconds:.2g}", forecast.estimate.terms[0].blame[0]
+    return seconds, text_cell(forecast.card.name), cause.name.lower(), mark.medal
+
+
 def write_sheet(exercise: Exercise, marks: Mapping[HandIn, Mark], out: Path) -> None:
     with (
         replacing(out / SHEET) as draft,
         draft.open("w", encoding=ENCODING, errors="backslashreplace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow((*_HEADER, *map(_column, exercise.targets), "flags"))
+        writer.writerow((*_HEADER, *map(_column, exercise.targets), "flags", *_SPEED))
         for hand_in, mark in marks.items():
             message = " ".join(mark.message.split())[:_LONGEST_MESSAGE]
             writer.writerow(
@@ -41,6 +49,7 @@ def write_sheet(exercise: Exercise, marks: Mapping[HandIn, Mark], out: Path) -> 
                     text_cell(message),
                     *(number_cell(mark.counts.get(target)) for target in exercise.targets),
                     " ".join(mark.flags),
+                    *_speed_cells(mark),
                 )
             )
 

@@ -95,7 +95,10 @@ struct MeanSquare {
 template <typename T>
 struct LayerNormTask {
   using Number = AccumulatorOf<T>;
-  static constexpr bool kAlwaysAccurate = false;
+  /// The squares of a __half cannot leave the range of a float.
+  static constexpr bool kAlwaysAccurate = std::is_same_v<T, __half>;
+  /// A float has so many more digits that zero will do as the centre, unless the row is rescaled.
+  static constexpr bool kCentresOnZero = kIsHalf<T> && !kAlwaysAccurate;
   static constexpr double kUsualEpsilon = 1e-5;
 
   /// The mean is `centre + offset`. One float would round a mean of 10,000 by up to 0.0005, and
@@ -131,7 +134,6 @@ struct LayerNormTask {
   /// Distances from a centre near the mean lose nothing, and need none of Welford's divisions. The
   /// mean of an eighth of the values is near enough: at worst, it costs the variance three bits.
   /// In a rescaled row it is measured from the first of them, so that equal values give it exactly.
-  /// A float has so many more digits than a half that zero will do, if the row is not rescaled.
   template <typename Span>
   __device__ static Summary summarise(Span& span, Rescaling<Number> rescaling = {}) {
     const Number unit = rescaling.unit;
@@ -139,7 +141,7 @@ struct LayerNormTask {
       return product(sum, inverse(static_cast<Number>(count > 0 ? count : 1)));
     };
     Number centre = 0;
-    if (rescaling.applies || !kIsHalf<T>) {
+    if (rescaling.applies || !kCentresOnZero) {
       const Number first = rescaling.applies ? span.first() * unit : 0;
       const auto add_gap = [=](Number sum, Number value) { return sum + (value * unit - first); };
       centre = mean(span.template reduce<1>(Number{}, add_gap, Plus{}), span.template count<1>());
@@ -169,7 +171,7 @@ struct LayerNormTask {
 
   __device__ auto finish(Summary row, std::size_t columns, Rescaling<Number> rescaling) const {
     const Number scale = inverse_root(MeanSquare(row.squares, columns, epsilon, rescaling).value);
-    const Number centre = rescaling.applies || !kIsHalf<T> ? row.centre : 0;
+    const Number centre = rescaling.applies || !kCentresOnZero ? row.centre : 0;
     return [centre, shift = -row.offset * scale, scale, unit = rescaling.unit](Number value) {
       return multiply_add(value * unit - centre, scale, shift);
     };

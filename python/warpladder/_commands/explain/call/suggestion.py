@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from warpladder._commands.explain.call.arrays import code_of
-from warpladder._commands.explain.call.outline import Item, Parameter, items_in, text_of
 from warpladder._commands.explain.call.wrapper import uses_pytorch
 from warpladder._commands.explain.listing import printable
+from warpladder._sim.outline import Item, Parameter, items_in, text_of
+from warpladder._sim.spellings import code_of
 from warpladder._system.paths import shown
 
 _MOST_LISTED = 12

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from warpladder._commands.explain.call.arrays import ARRAY, SPELLINGS, array_of, code_of
-from warpladder._commands.explain.call.outline import Item, Parameter, items_in, spaces_for, text_of
+from warpladder._commands.explain.call.arrays import ARRAY, array_of
+from warpladder._sim.outline import Item, Parameter, items_in, spaces_for, text_of
+from warpladder._sim.spellings import SPELLINGS, code_of
 from warpladder._system.errors import UnusableError
 from warpladder._system.nvcc import under_its_name
 

@@ -1,0 +1,1 @@
+"""From an assignment's few lines of NumPy to the inputs that the checker runs."""
