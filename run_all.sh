@@ -120,6 +120,9 @@ want_nvcc() {
 
 if (($# == 0)) || [[ $1 == -* && $1 != --help ]]; then set -- run "$@"; fi
 command=$1
+if [[ -e $root/stages/exported.txt && $command =~ ^(test|lint|lessons)$ ]]; then
+  stop "$command needs the answers, and this copy was exported without them"
+fi
 case $command in
   # A machine with a GPU may have no network. There the tests that need another extra are skipped.
   test)

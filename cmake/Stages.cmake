@@ -2,6 +2,10 @@
 # problem.
 function(add_stage_library library folder)
   file(GLOB fact_files CONFIGURE_DEPENDS "${folder}/*/stage.json")
+  # An exported copy of the course has the stages' facts, and none of their kernels.
+  if(EXISTS "${folder}/exported.txt")
+    set(fact_files "")
+  endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${fact_files})
 
   set(problems "")

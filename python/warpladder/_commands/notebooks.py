@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from warpladder._catalog.problems import find_problem
 from warpladder._catalog.selection import select
 from warpladder._commands import compare
+from warpladder._commands.answers import runnable
 from warpladder._commands.exercises.folder import DEFAULT
 from warpladder._commands.run import Request
 from warpladder._commands.run.folder import RESULTS
@@ -58,7 +59,7 @@ def _timing_charts(results: Results, problem: str, *, recorded: bool) -> list[Ou
 
 
 def _measure(problem: str) -> Path:
-    request = Request(select(problems=[problem]), quick=True, tables=True)
+    request = Request(runnable(select(problems=[problem])), quick=True, tables=True)
     print(f"Measuring on this machine's {machine.gpu(request.device).name}.")
     with output_folder(None) as folder:
         run_on_gpu(request, folder, plain_console())
@@ -66,7 +67,7 @@ def _measure(problem: str) -> Path:
 
 
 def ladder_outputs(problem: str) -> Iterator[Output]:
-    stages = find_problem(problem).stages
+    stages = runnable(select(problems=[problem])).stages
     if (why_no_gpu := machine.why_no_gpu()) is None:
         yield from _timing_charts(load(_measure(problem)), problem, recorded=False)
         return

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from warpladder._catalog.stages import all_stages
+from warpladder._commands.answers import require_answers
 from warpladder._results import Results, load, recorded_files
 from warpladder._sim import stages as simulator
 from warpladder._system.errors import UnusableError
@@ -38,6 +39,8 @@ def _draw_portraits(
 
 def plot(files: Sequence[Path], out: Path, *, counts: bool = False) -> int:
     """A file that cannot be read does not keep the others from being drawn."""
+    if counts:
+        require_answers("--counts")
     paths = {path.resolve(): path for path in files or recorded_files()}
     if not paths:
         raise UnusableError("there are no recorded results; name a file")

@@ -4,6 +4,7 @@ import re
 import shutil
 
 from warpladder._catalog.selection import Selection
+from warpladder._commands.answers import runnable
 from warpladder._system import cmake, machine
 from warpladder._system.console import plain_console
 from warpladder._system.errors import UnusableError
@@ -40,6 +41,7 @@ def _verdict(status: int | None, output: str, limit_s: float) -> str:
 
 
 def sanitize(selection: Selection, device: int, limit_s: float) -> int:
+    selection = runnable(selection)
     if why_no_gpu := machine.why_no_gpu():
         raise UnusableError(
             f"the sanitizers need a GPU, and {why_no_gpu}. "

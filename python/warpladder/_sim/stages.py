@@ -124,6 +124,8 @@ def _outcomes(stage: Stage, result: Run, verdicts: list[dict[str, str]]) -> list
 
 def _programs(stages: Sequence[Stage]) -> dict[Stage, Path]:
     """Builds whatever has changed: a program for each of a few stages, or for each problem."""
+    if not stages:
+        return {}
     few = len(stages) <= _FEW_STAGES
     targets = {stage: f"verify_{stage.name if few else stage.problem}" for stage in stages}
     folder = cmake.build("simulator", sorted({"simulator", *targets.values()}))

@@ -22,6 +22,10 @@ PROBLEMS = ROOT / "common" / "problems"
 PLOTS = ROOT / "plots"
 RECORDED = PLOTS / "recorded"
 
+EXPORT_MARK = STAGES / "exported.txt"
+EXPORTED = EXPORT_MARK.is_file()
+"""Whether `warpladder export` wrote this copy, so that it has no answers."""
+
 
 def _can_write(folder: Path) -> bool:
     """Or make it, if it is not there yet."""

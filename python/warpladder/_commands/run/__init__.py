@@ -1,5 +1,8 @@
 """`warpladder run`: the whole ladder on this machine's GPU, or else in the simulator."""
 
+from dataclasses import replace
+
+from warpladder._commands.answers import require_answers, runnable
 from warpladder._commands.run.measured import run_on_every_gpu, run_on_gpu
 from warpladder._commands.run.request import Request
 from warpladder._commands.run.simulated import run_in_simulator
@@ -19,6 +22,7 @@ def _require_recordable(request: Request, why_no_gpu: str | None) -> None:
         raise UnusableError(
             f"--record takes only whole problems with a cold cache; leave out {' and '.join(given)}"
         )
+    require_answers("--record")
     if INSTALLED:
         raise UnusableError("--record changes the course's own files, so it needs a checkout")
     if why_no_gpu:
@@ -26,6 +30,7 @@ def _require_recordable(request: Request, why_no_gpu: str | None) -> None:
 
 
 def run(request: Request) -> int:
+    request = replace(request, selection=runnable(request.selection))
     why_no_gpu = machine.why_no_gpu()
     if request.record:
         _require_recordable(request, why_no_gpu)

@@ -13,13 +13,14 @@ from warpladder._commands.run.request import Request
 from warpladder._results import Results, load, recorded_files
 from warpladder._sim import stages as simulator
 from warpladder._sim.running import Settings
-from warpladder._system.paths import shown
+from warpladder._system.paths import EXPORTED, shown
 from warpladder._views import charts
 from warpladder._views.counts_table import print_counts
 from warpladder._views.results_table import print_ladders, print_some
 from warpladder._views.wording import plural, recorded_text
 
 _MOST_FAULTS = 8
+_NO_STAGES = "This copy has no stage's kernel to simulate, so it shows the recorded times."
 
 
 def _show_counts(
@@ -60,9 +61,8 @@ def run_in_simulator(request: Request, folder: Path, console: Console) -> int:
     names = [problem.name for problem in request.selection.problems]
     outcomes: list[simulator.Outcome] = []
     counted: list[simulator.ProblemCounts] = []
-    console.print(
-        f"Building {plural(len(request.selection.stages), 'stage')} for the CPU simulator instead."
-    )
+    stages = plural(len(request.selection.stages), "stage")
+    console.print(_NO_STAGES if EXPORTED else f"Building {stages} for the CPU simulator instead.")
     for part in (names[:1], names[1:]):
         with console.status("Building and counting"):
             ran = simulator.run_once(one for one in request.selection.stages if one.problem in part)
@@ -83,7 +83,7 @@ def run_in_simulator(request: Request, folder: Path, console: Console) -> int:
 
     # A problem that was named and has no stages has only its library to show.
     for named in request.selection.problems if request.selection.narrowed_by else ():
-        if not named.stages:
+        if EXPORTED or not named.stages:
             settings = Settings(counting=False)
             outcomes += simulator.run_suite("verify", [named.library], settings).outcomes
 
@@ -92,7 +92,9 @@ def run_in_simulator(request: Request, folder: Path, console: Console) -> int:
         charts.draw_coalescing(simulator.by_stage(counted), recorded, folder / CHARTS)
         console.print(f"\n{recorded_text(recorded)}")
         print_ladders(recorded, console, names)
-    console.print()
-    _show_verdict(verification := simulator.Verification(outcomes), console, whole=request.tables)
+    verification = simulator.Verification(outcomes)
+    if outcomes:
+        console.print()
+        _show_verdict(verification, console, whole=request.tables)
     point_onwards(report, folder, console)
     return 0 if verification.passed else 1

@@ -8,7 +8,7 @@ from warpladder._commands.explain import replay
 from warpladder._commands.explain.subject import of_outcome
 from warpladder._sim.running import Settings
 from warpladder._sim.stages import run_stage
-from warpladder._system import cmake, machine
+from warpladder._system import cmake, machine, paths
 
 FILE = "replay.html"
 
@@ -33,7 +33,9 @@ def with_replay(lesson: str) -> str:
 
 
 def pages() -> dict[str, str]:
-    """By the stage's name. There are none where the simulator cannot be built."""
+    """By the stage's name. There are none in an exported copy, or without the simulator."""
+    if paths.EXPORTED:
+        return {}
     try:
         print("Simulating each stage for its replay, which at first takes a while.", flush=True)
         program = cmake.build("simulator", ["warpladder_verify"]) / "bin" / "warpladder_verify"
