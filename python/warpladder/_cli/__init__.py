@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from warpladder._cli import applying, course, explaining, measuring
+from warpladder._cli import applying, course, explaining, exporting, measuring
 from warpladder._system.errors import UnusableError
 
 app = typer.Typer(
@@ -33,6 +33,7 @@ app.command()(course.check)
 app.command()(course.hint)
 app.command()(course.progress)
 app.command()(course.grade)
+app.command()(exporting.export)
 app.command()(course.notebooks)
 app.command()(course.lessons)
 app.command()(course.site)
