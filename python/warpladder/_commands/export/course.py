@@ -20,7 +20,7 @@ _ALWAYS = (
     *("python/warpladder/py.typed", "python/warpladder/_commands/apply/text/summary_words.txt"),
     *(f"common/*/**/*.{kind}" for kind in ("h", "hpp", "cpp", "cuh", "cu", "cu.in", "py")),
     *("common/*/CMakeLists.txt", "common/problems/*/problem.json", "common/sim/include/cuda/*"),
-    *("plots/recorded/*.json", "plots/profiles/*.json", "plots/everyday/*.json"),
+    *(f"plots/{data}/*.json" for data in ("recorded", "profiles", "everyday", "challenges")),
     *("stages/*/stage.json", "hunts/*/stage.json", str(PAGE)),
 )
 _IF_LINKED = (
