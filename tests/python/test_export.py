@@ -10,6 +10,7 @@ import pytest
 
 from command_line import assert_refused, warpladder
 from test_links import broken
+from warpladder._catalog.assignments import all_challenges, assignment_in
 from warpladder._catalog.stages import all_exercises, find_exercise
 from warpladder._commands import export
 from warpladder._commands.exercises.exercise import exercise_of
@@ -79,6 +80,10 @@ def answers_in():
     for stage in all_exercises().values():
         answer = _prints(stage.kernel.read_text("utf-8")).phrases
         added[stage.name] = answer - _prints(starting_point(stage)).phrases
+    for one in all_challenges().values():
+        given = _prints((one.folder / "start.cu").read_text("utf-8")).phrases
+        for answer in one.kernel.parent.glob("*.cu"):
+            added[f"{one.name}/{answer.stem}"] = _prints(answer.read_text("utf-8")).phrases - given
     # This answer is two calls of the library, and with no names they look like any other two.
     del added["28_two_scans"]
 
@@ -95,6 +100,8 @@ def answers_in():
 def test_the_search_finds_every_answer(answers_in):
     for stage in all_exercises().values():
         assert stage.name in answers_in(stage.kernel.read_text("utf-8"))
+    for one in all_challenges().values():
+        assert f"{one.name}/fast" in answers_in(one.kernel.read_text("utf-8"))
     for name in ("stages/03_sequential_addressing/README.md", "docs/programs/first_program.cu"):
         assert "03_sequential_addressing" in answers_in((ROOT / name).read_text("utf-8"))
 
@@ -106,7 +113,7 @@ def test_no_file_holds_an_answer_but_as_a_starting_point(copy, answers_in):
 
 def test_each_exercise_starts_in_its_own_folder_from_an_earlier_one(copy):
     for stage in all_exercises().values():
-        (given,) = (copy / stage.kernel.parent.relative_to(ROOT)).glob("*.cuh")
+        (given,) = (copy / stage.folder.relative_to(ROOT)).glob("*.cuh")
         assert given.read_text("utf-8") == starting_point(stage)
         assert (exercise_of(stage).starts_from or "") < stage.name
 
@@ -125,10 +132,11 @@ def test_what_is_withheld_stays_behind(copy):
 def test_all_else_travels(copy):
     """A new kind of file must be added to the list of what is exported."""
     patterns = ("common/**/*", "python/**/*", "cmake/*", "docs/*/*", "stages/*/*", "plots/*.svg")
+    patterns += ("challenges/**/*", "plots/[!r]*/*.json", "plots/recorded/*")
     found = {path for pattern in patterns for path in ROOT.glob(pattern) if path.is_file()}
     names = {str(path.relative_to(ROOT)) for path in found if path.suffix != ".pyc"}
     left = {Path(name).name for name in names - names_in(copy)}
-    assert left == {"kernel.cuh", "measured.json", "python_calls.json"}
+    assert left - {"hidden.py"} == {"kernel.cuh", "measured.json", "python_calls.json"}
 
 
 def test_no_link_is_dead(copy):
@@ -139,7 +147,8 @@ def test_stray_files_stay_behind_and_a_challenge_is_an_assignment(tmp_path, monk
     strays = ("notes.md", "docs/course/exam.md", "docs/notebooks/1_sum-Copy1.ipynb", "tools/a.py")
     strays += ("stages/00_atomic_add/mine.cu", "stages/old/README.md", "plots/runs/a/results.json")
     root = write(tmp_path, dict.fromkeys([*strays, "docs/course/notebooks.md"], ""))
-    write(root / "challenges" / "dot", ASSIGNMENT)
+    challenge = assignment_in(write(root / "challenges" / "dot", ASSIGNMENT))
+    monkeypatch.setattr(course, "all_challenges", lambda: {"dot": challenge})
     monkeypatch.setattr(course, "ROOT", root)
     monkeypatch.setattr(course, "EXPORT_MARK", root / "mark")
     monkeypatch.setattr(course, "all_exercises", dict)
@@ -236,6 +245,13 @@ def test_a_link_brings_nothing_along(homework, tmp_path, name, target, cause):
     (homework / name).unlink()
     (homework / name).symlink_to(target)
     assert_refused(warpladder("export", homework, "--out", tmp_path / "out"), cause)
+
+
+def test_a_challenge_is_taken_by_name_and_a_stage_is_not(tmp_path):
+    assert_refused(warpladder("export", "03", "--out", tmp_path), "no assignment")
+    assert warpladder("export", "transpose", "--out", tmp_path).status == 0
+    assert names_in(tmp_path) == {"README.md", "start.cu", "problem.py"}
+    assert list(broken(tmp_path / "README.md", tmp_path)) == []
 
 
 def test_nothing_is_overwritten(homework):

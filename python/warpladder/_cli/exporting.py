@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from warpladder._catalog.assignments import find_task
+
 
 def export(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
@@ -20,4 +22,4 @@ def export(
 
     if assignment is None:
         raise typer.Exit(export.export_course(out))
-    raise typer.Exit(export.export_assignment(Path(assignment), out))
+    raise typer.Exit(export.export_assignment(find_task(assignment), out))

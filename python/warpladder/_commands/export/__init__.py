@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from warpladder._catalog.assignments import Assignment
+from warpladder._catalog.stages import Stage
 from warpladder._commands.answers import require_answers
 from warpladder._commands.export import assignment, course, links
 from warpladder._commands.export.files import require_empty, write_all
@@ -29,10 +31,14 @@ def export_course(out: Path) -> int:
     return 0
 
 
-def export_assignment(folder: Path, out: Path) -> int:
+def export_assignment(task: Stage, out: Path) -> int:
+    if not isinstance(task, Assignment):
+        raise UnusableError(
+            f"{task.name} is no assignment or challenge; leave it out to export the whole course"
+        )
     require_empty(out)
-    files = assignment.contents(folder)
-    left_out = list(assignment.left_out(folder, files))
+    files = assignment.contents(task.folder)
+    left_out = list(assignment.left_out(task.folder, files))
     write_all(links.without_dead_links(files), out)
     print(f"Wrote {plural(len(files), 'file')} to {shown(out)}: {', '.join(map(str, files))}")
     print(f"Left out: {', '.join(left_out) or 'nothing'}")

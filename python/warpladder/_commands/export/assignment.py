@@ -6,12 +6,12 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from warpladder._catalog.assignments import FILES
 from warpladder._commands.export import links
 from warpladder._commands.export.files import Files, as_text, named_in, read
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
 
-_ALWAYS = ("README.md", "start.cu", "problem.py")
 _WITHHELD = {"hidden.py", "solution.cu", "__pycache__"}
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
 _SOURCES = (".cu", ".cuh", ".h", ".hpp")
@@ -95,10 +95,8 @@ def _needed_by(folder: Path, path: Path, data: bytes) -> Iterator[Path]:
 
 
 def contents(folder: Path) -> Files:
-    pending = [Path(name) for name in _ALWAYS]
+    pending = [Path(name) for name in FILES]
     for path in pending:
-        if not _is_file(folder / path):
-            raise UnusableError(f"{shown(folder)} is no assignment, because it has no {path}")
         if _is_withheld(folder, path):
             raise UnusableError(f"{path} in {shown(folder)} is a link to what a class never gets")
     files: Files = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from warpladder._catalog.assignments import all_challenges
 from warpladder._catalog.stages import all_exercises, all_stages
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.export import assignment, links
@@ -44,14 +45,14 @@ def _lessons_and_notebooks() -> list[Path]:
 def _starting_points() -> Iterator[tuple[Path, bytes]]:
     for stage in all_exercises().values():
         given = exercise_of(stage).starting_point.relative_to(ROOT)
-        folder = stage.kernel.parent.relative_to(ROOT)
+        folder = stage.folder.relative_to(ROOT)
         yield given if given.parent == folder else folder / "start.cuh", read(ROOT, given)
 
 
 def _challenges() -> Iterator[tuple[Path, bytes]]:
-    for problem in _matching(["challenges/*/problem.py"]):
-        for path, data in assignment.contents(ROOT / problem.parent).items():
-            yield problem.parent / path, data
+    for challenge in all_challenges().values():
+        for path, data in assignment.contents(challenge.folder).items():
+            yield challenge.folder.relative_to(ROOT) / path, data
 
 
 def contents() -> Files:
