@@ -4,11 +4,13 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from command_line import assert_refused, warpladder
+from simulated import toolchain
 from test_links import broken
 from warpladder._catalog.assignments import all_challenges, assignment_in
 from warpladder._catalog.stages import all_exercises, find_exercise
@@ -16,6 +18,7 @@ from warpladder._commands import export
 from warpladder._commands.exercises.exercise import exercise_of
 from warpladder._commands.export import course
 from warpladder._commands.grade.copies import _prints
+from warpladder._system import cmake
 from warpladder._system.paths import ROOT
 
 # Of the phrases that an answer adds to its starting point. Unrelated kernels share up to 0.4.
@@ -170,6 +173,34 @@ def test_a_command_says_that_it_needs_the_answers(command, monkeypatch, tmp_path
     monkeypatch.setattr("warpladder._system.paths.EXPORTED", True)
     monkeypatch.chdir(tmp_path)
     assert_refused(warpladder(*command.split()), "exported without them")
+
+
+# The copy is configured, but links with this checkout's simulator, which is slow to build again.
+WITH_OUR_BUILD = """
+import pathlib, sys
+from warpladder import _cli
+from warpladder._system import cmake
+built = pathlib.Path(sys.argv.pop(1))
+cmake.build = lambda *_, **__: cmake.configure("simulator") and built
+_cli.main()
+"""
+
+
+@pytest.mark.slow
+def test_an_exercise_is_done_in_the_copy(tmp_path):
+    toolchain()
+    built = cmake.build("simulator", ["simulator", "check_sum"])
+    assert warpladder("export", "--out", tmp_path).status == 0
+    command = (sys.executable, "-c", WITH_OUR_BUILD, built)
+    assert run_in(tmp_path, *command, "start", "03").returncode == 0
+    stage = find_exercise("03")
+    work = tmp_path / "exercises" / stage.name / "kernel.cuh"
+    assert starting_point(stage) in work.read_text("utf-8")
+    work.write_bytes(stage.kernel.read_bytes())
+    done = run_in(tmp_path, *command, "check", "03")
+    assert done.returncode == 0, done
+    refused = run_in(tmp_path, *command, "explain", "03")
+    assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
 
 
 def test_an_installed_copy_exports_no_course(tmp_path, monkeypatch):
