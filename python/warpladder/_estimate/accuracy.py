@@ -2,12 +2,12 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 from warpladder._catalog.stages import all_stages
-from warpladder._estimate import forecast, stored
+from warpladder._estimate import challenges, forecast, stored
 from warpladder._estimate.cards import Card
 from warpladder._estimate.model import of_call
 from warpladder._results import elements_in
@@ -68,3 +68,16 @@ def large_steps(stages: Sequence[Point]) -> Iterator[tuple[str, bool]]:
             gain = sizes * before.measured / after.measured
             if max(gain, 1 / gain) >= LARGE_STEP:
                 yield after.name, (gain > 1) == (sizes * before.estimated > after.estimated)
+
+
+def of_medals(card: Card) -> dict[str, tuple[str, str]]:
+    """For each of our answers to the challenges, its medal by the estimate and as measured."""
+    times, records = challenges.recorded(card.results.gpu), stored.records_in(stored.CHALLENGES)
+    found = {name: of_call(stored.call_in(records[name]), card.portrait) for name in records}
+    estimates = {name: one.seconds for name, one in found.items() if one and name in times}
+
+    def medal(name: str, seconds: Mapping[str, float]) -> str:
+        best = f"{name.partition('/')[0]}/{challenges.BEST}"
+        return challenges.medal_at(seconds[name] / seconds[best])
+
+    return {name: (medal(name, estimates), medal(name, times)) for name in estimates}

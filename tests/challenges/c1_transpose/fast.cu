@@ -1,6 +1,6 @@
-// A padded tile, of which each thread has sixteen loads in flight.
+// A padded tile, of which each thread has eight loads in flight.
 constexpr int kSide = 64;
-constexpr int kThreads = 256;
+constexpr int kThreads = 512;
 constexpr int kRowsAtOnce = kThreads / kSide;
 
 __global__ void transpose(const float* input, float* output, int rows, int columns) {

@@ -1,6 +1,6 @@
 // Each thread adds up a band of one column, as distances from that column's first value.
 constexpr int kThreads = 128;
-constexpr int kBand = 128;
+constexpr int kBand = 64;
 constexpr int kLoads = 16;
 
 __global__ void add_bands(const float* input, double* sums, int rows, int columns) {

@@ -1,9 +1,9 @@
 // Each thread sums up a stretch that it holds in registers.
 #include <warpladder/block_scan.cuh>
 
-constexpr int kThreads = 256;
+constexpr int kThreads = 512;
 constexpr int kLastThreads = 1024;
-constexpr int kEach = 32;
+constexpr int kEach = 16;
 constexpr int kNone = -1;
 
 // Of a part of the array: where its first and last runs start, and the longest run between those.

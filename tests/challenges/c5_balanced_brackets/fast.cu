@@ -1,9 +1,9 @@
 // Each thread loads vectors, and takes their bytes four at a time.
 #include <warpladder/block_scan.cuh>
 
-constexpr int kThreads = 256;
+constexpr int kThreads = 512;
 constexpr int kLastThreads = 1024;
-constexpr int kEach = 128;
+constexpr int kEach = 64;
 
 // Over a part of the text, counted from zero at its start.
 struct alignas(8) Depth {

@@ -1,9 +1,9 @@
-// One pass, with a look-back.
+// One pass, with a look-back. While one warp looks, the others line up the tile's runs.
 #include <warpladder/block_scan.cuh>
 #include <warpladder/warp_reduce.cuh>
 
-constexpr int kThreads = 256;
-constexpr int kEach = 32;
+constexpr int kThreads = 1024;
+constexpr int kEach = 16;
 
 // Of a part of the array: how many runs end in it, and the index after the last of those.
 struct alignas(8) Ends {
@@ -46,27 +46,15 @@ __device__ Ends summary_of(unsigned ends, int first) {
   return {__popc(ends), ends == 0 ? 0 : first + 32 - __clz(static_cast<int>(ends))};
 }
 
-__device__ Ends write_runs(const int* values, int first, unsigned ends, Ends before, int* symbols,
-                           int* lengths) {
-  for (; ends != 0; ends &= ends - 1) {
-    const int after = first + __ffs(static_cast<int>(ends));
-    symbols[before.count] = values[after - 1];
-    lengths[before.count] = after - before.after_last;
-    before = {before.count + 1, after};
-  }
-  return before;
-}
-
 using Word = unsigned long long;
 enum State : Word { kNothing, kOwn = 1ULL << 62, kRunning = 2ULL << 62 };
 constexpr int kSpacing = 4;  // words: each tile publishes in a sector of its own
 
 __device__ void publish(volatile Word* word, State state, Ends ends) {
-  if (threadIdx.x % 32 == 0) *word = state | static_cast<Word>(ends.count) << 31 | ends.after_last;
+  *word = state | static_cast<Word>(ends.count) << 31 | ends.after_last;
 }
 
 __device__ Ends look_back(volatile Word* words, int tile, Ends own) {
-  publish(words + tile * kSpacing, kOwn, own);
   const int lane = threadIdx.x % 32;
   Ends before;
   unsigned running = 0;
@@ -79,35 +67,51 @@ __device__ Ends look_back(volatile Word* words, int tile, Ends own) {
     if ((running & ((1U << lane) - 1)) == 0) before = Join{}(before, found);
   }
   before = warpladder::warp_reduce(before, Join{});
-  publish(words + tile * kSpacing, kRunning, Join{}(before, own));
+  if (lane == 0) publish(words + tile * kSpacing, kRunning, Join{}(before, own));
   return before;
 }
 
-__global__ void encode(const int* values, Word* words, int* symbols, int* lengths, int* runs,
-                       int n) {
+__global__ void __launch_bounds__(kThreads, 2048 / kThreads)
+    encode(const int* values, Word* words, int* symbols, int* lengths, int* runs, int n) {
+  __shared__ unsigned short places[kThreads * kEach];  // in the tile, of each run's last element
   __shared__ int tile;
+  __shared__ int count_in_tile;
+  __shared__ int last_in_tile;
   __shared__ int count_before;
   __shared__ int last_before;
   if (threadIdx.x == 0) tile = static_cast<int>(atomicAdd(words, Word{1}));
   __syncthreads();
-  const int first = (tile * kThreads + threadIdx.x) * kEach;
-  const unsigned ends = ends_from(values, first, n);
-  const Ends own = summary_of(ends, first);
-  const Ends in_tile = warpladder::block_exclusive_scan<kThreads>(own, Ends{}, Join{});
+  const int start = tile * kThreads * kEach;
+  unsigned ends = ends_from(values, start + threadIdx.x * kEach, n);
+  const Ends own = summary_of(ends, start + threadIdx.x * kEach);
+  const Ends up_to = warpladder::block_scan<kThreads>(own, Join{});
+  if (threadIdx.x == kThreads - 1) {
+    publish(words + (1 + tile) * kSpacing, kOwn, up_to);
+    count_in_tile = up_to.count;
+    last_in_tile = up_to.after_last;
+  }
+  for (int rank = up_to.count - own.count; ends != 0; ends &= ends - 1) {
+    places[rank++] = threadIdx.x * kEach + __ffs(static_cast<int>(ends)) - 1;
+  }
+  __syncthreads();
+
+  const int count = count_in_tile;
+  int symbol = threadIdx.x < count ? values[start + places[threadIdx.x]] : 0;
   if (threadIdx.x >= kThreads - 32) {
-    const Ends up_to = Join{}(in_tile, own);
-    const Ends all{__shfl_sync(0xffffffffU, up_to.count, 31),
-                   __shfl_sync(0xffffffffU, up_to.after_last, 31)};
-    const Ends found = look_back(words + kSpacing, tile, all);
+    const Ends found = look_back(words + kSpacing, tile, {count, last_in_tile});
     if (threadIdx.x % 32 == 0) {
       count_before = found.count;
       last_before = found.after_last;
+      if (tile == gridDim.x - 1) *runs = found.count + count;
     }
   }
   __syncthreads();
-  const Ends before = Join{}({count_before, last_before}, in_tile);
-  const Ends after = write_runs(values, first, ends, before, symbols, lengths);
-  if (first < n && n <= first + kEach) *runs = after.count;
+  for (int run = threadIdx.x; run < count; run += kThreads) {
+    if (run >= kThreads) symbol = values[start + places[run]];
+    symbols[count_before + run] = symbol;
+    lengths[count_before + run] =
+        places[run] - (run > 0 ? places[run - 1] : last_before - start - 1);
+  }
 }
 
 void solve(const int* values, int* symbols, int* lengths, int* runs, void* scratch, int n) {

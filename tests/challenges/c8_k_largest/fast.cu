@@ -1,16 +1,15 @@
 // The tiles fall into 32 groups. The least of the groups' maxima is a bound that at least 32 values
 // reach, and only the few tiles that pass it are read again.
 #include <cmath>
-#include <warpladder/block_reduce.cuh>
 #include <warpladder/operators.cuh>
+#include <warpladder/warp_reduce.cuh>
 
 constexpr int kThreads = 256;
 constexpr int kLoads = 4;
-constexpr int kTile = 4 * kLoads * kThreads;
-constexpr int kTilesOfABlock = 16;
+constexpr int kTile = 4 * kLoads * 32;  // a warp takes one
 
 struct Search {
-  unsigned of_groups[32][8];  // each in a sector of its own
+  unsigned of_groups[32][32];  // each in a cache line of its own
   unsigned candidates;
 };
 
@@ -37,24 +36,26 @@ __device__ float with_offers(float held, float offer) {
 }
 
 __device__ float4 four_at(const float* values, int tile, int load, int n) {
-  const int index = tile * kTile + 4 * (load * kThreads + threadIdx.x);
+  const int index = tile * kTile + 4 * (load * 32 + threadIdx.x % 32);
   if ((tile + 1) * kTile <= n) return *reinterpret_cast<const float4*>(values + index);
   const auto one = [&](int at) { return at < n ? values[at] : -INFINITY; };
   return {one(index), one(index + 1), one(index + 2), one(index + 3)};
 }
 
 __global__ void find_maxima(const float* values, Search* search, float* of_tiles, int n) {
+  const int tile = (blockIdx.x * kThreads + threadIdx.x) / 32;
+  if (tile * kTile >= n) return;
   float4 held[kLoads];
 #pragma unroll
-  for (int load = 0; load < kLoads; ++load) held[load] = four_at(values, blockIdx.x, load, n);
+  for (int load = 0; load < kLoads; ++load) held[load] = four_at(values, tile, load, n);
   float most = -INFINITY;
 #pragma unroll
   for (const float4 four : held)
     most = fmaxf(most, fmaxf(fmaxf(four.x, four.y), fmaxf(four.z, four.w)));
-  most = warpladder::block_reduce<kThreads>(most, warpladder::Max{});
-  if (threadIdx.x > 0) return;
-  of_tiles[blockIdx.x] = most;
-  atomicMax(search->of_groups[blockIdx.x % 32], ordered(most));
+  most = warpladder::warp_reduce(most, warpladder::Maximum{});
+  if (threadIdx.x % 32 > 0) return;
+  of_tiles[tile] = most;
+  atomicMax(search->of_groups[tile % 32], ordered(most));
 }
 
 __device__ float bound_of(const Search* search) {
@@ -68,9 +69,9 @@ __device__ float bound_of(const Search* search) {
 
 __global__ void collect(const float* values, Search* search, const float* of_tiles,
                         float* candidates, int tiles, int n) {
-  const int first = blockIdx.x * kTilesOfABlock;
-  const int own = first + threadIdx.x % 32;
-  const float most = own < min(tiles, first + kTilesOfABlock) ? of_tiles[own] : -INFINITY;
+  const int own = blockIdx.x * kThreads + threadIdx.x;
+  const int first = own / 32 * 32;
+  const float most = own < tiles ? of_tiles[own] : -INFINITY;
   const float bound = bound_of(search);
   for (unsigned passing = __ballot_sync(0xffffffffU, most > bound); passing != 0;
        passing &= passing - 1) {
@@ -106,8 +107,8 @@ void solve(const float* values, float* largest, void* scratch, int n, int k) {
   auto* of_tiles = reinterpret_cast<float*>(search + 1);
   float* candidates = of_tiles + tiles;
   cudaMemsetAsync(search, 0, sizeof(Search));
-  find_maxima<<<tiles, kThreads>>>(values, search, of_tiles, n);
-  collect<<<(tiles + kTilesOfABlock - 1) / kTilesOfABlock, kThreads>>>(values, search, of_tiles,
-                                                                       candidates, tiles, n);
+  find_maxima<<<(tiles * 32 + kThreads - 1) / kThreads, kThreads>>>(values, search, of_tiles, n);
+  collect<<<(tiles + kThreads - 1) / kThreads, kThreads>>>(values, search, of_tiles, candidates,
+                                                           tiles, n);
   finish<<<1, 32>>>(search, candidates, largest, k);
 }

@@ -22,7 +22,7 @@ __global__ void find_next(const float* values, Key* found, int rank, int n) {
     const Key key = Key{ordered(values[index])} << 32 | index;
     if (key < bound && key > best) best = key;
   }
-  best = warpladder::block_reduce<256>(best, warpladder::Max{});
+  best = warpladder::block_reduce<256>(best, warpladder::Maximum{});
   if (threadIdx.x == 0) atomicMax(&found[rank], best);
 }
 

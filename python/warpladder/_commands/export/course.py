@@ -26,7 +26,7 @@ _ALWAYS = (
 )
 _IF_LINKED = (
     *("docs/*/*.md", "docs/*/*.svg", "docs/programs/*.cu"),
-    *("plots/*.svg", "stages/*/*.svg", "stages/*/*.cu", "challenges/README.md"),
+    *("plots/*.svg", "stages/*/*.svg", "stages/*/*.cu"),
 )
 _MARK_TEXT = f"This copy of the course was exported without its answers. See {PAGE}.\n"
 

@@ -5,10 +5,13 @@ docs/maintainers/adding-a-stage.md lists the kinds of region.
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 from warpladder._catalog.stages import all_stages
+from warpladder._commands.answers import require_answers
 from warpladder._commands.lessons import (
+    challenges,
     counts,
     course,
     diagrams,
@@ -59,6 +62,9 @@ KINDS: Mapping[str, Kind] = {
     "roofline": sweep.roofline,
     "story": story.story,
     "exercise": course.exercise,
+    "challenge": challenges.challenge,
+    "challenge_table": challenges.challenge_table,
+    "medal_agreement": challenges.medal_agreement,
     "next": course.next_step,
     "stages": course.stage_table,
     **diagrams.KINDS,
@@ -70,7 +76,10 @@ def markdown_files() -> list[Path]:
     for lesson in lessons:
         if not lesson.is_file():
             raise UnusableError(f"{shown(lesson)} is missing; every stage has a lesson")
-    return [*ROOT.glob("README.md"), *sorted((ROOT / "docs").glob("*/*.md")), *lessons]
+    pages = (
+        sorted(ROOT.glob(one)) for one in ("README.md", "docs/*/*.md", "challenges/*/README.md")
+    )
+    return [*chain.from_iterable(pages), *lessons]
 
 
 def generate(page: Page) -> dict[Path, str | None]:
@@ -108,6 +117,7 @@ def generate_all() -> dict[Path, str | None]:
 
 
 def lessons(*, check: bool) -> int:
+    require_answers("lessons")
     if INSTALLED:
         raise UnusableError("an installed copy's lessons are read-only; use a checkout")
     # Nothing is written until every page has been generated.
