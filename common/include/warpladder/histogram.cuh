@@ -69,7 +69,8 @@ cudaError_t launch_histogram(const T* input, std::size_t count, Bins bins, std::
     return cudaErrorInvalidValue;
   }
   unsigned resident = 0;
-  cudaError_t status = count_resident_blocks(count_in_bins<T, Bins>, Tuning::kThreads, 2, resident);
+  cudaError_t status = count_resident_blocks(count_in_bins<T, Bins>, Tuning::kThreads,
+                                             Tuning::kBlocksEach, resident);
   if (status == cudaSuccess) {
     status = reported(cudaMemsetAsync(counts, 0, bins.count * sizeof(std::uint64_t), stream));
   }

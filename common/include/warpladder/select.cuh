@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <type_traits>
 #include <warpladder/detail/calls/limits.hpp>
+#include <warpladder/detail/calls/ring.cuh>
 #include <warpladder/detail/kernels/select.cuh>
+#include <warpladder/detail/kernels/select_ring.cuh>
 #include <warpladder/workspace.hpp>
 
 namespace warpladder {
@@ -43,16 +45,20 @@ cudaError_t launch_select(Job job, Workspace& workspace, cudaStream_t stream) {
   if (status != cudaSuccess) return status;
   if (job.kept == nullptr || job.count > kMostElements) return cudaErrorInvalidValue;
   if (job.count == 0) return reported(cudaMemsetAsync(job.kept, 0, sizeof(std::size_t), stream));
-  if (job.input == nullptr || job.tested == nullptr || job.output == nullptr ||
-      job.output == job.input) {
+  if (job.sources.first == nullptr || job.sources.last() == nullptr || job.output == nullptr ||
+      job.output == job.sources.first) {
     return cudaErrorInvalidValue;
   }
 
   const auto tiles = static_cast<unsigned>(divide_up(job.count, Tuning::kTile));
   job.tickets = tiles > 1 ? WorkspaceLayout::tickets(workspace) : nullptr;
   job.slots = WorkspaceLayout::extra<Slot<std::size_t>>(workspace);
-  const bool wide = is_aligned_for<typename Job::template Loaded<true>>(job.input) &&
-                    is_aligned_for<typename Job::template LoadedTests<true>>(job.tested);
+  if constexpr (sizeof(T) <= 16) {
+    if (job.count >= tuning::SelectRing<Job::kElementBytes>::kLeastBytes / Job::kElementBytes &&
+        launch_ring(SelectInRing<Job>{job}, job.count, job.tickets, stream))
+      return cudaGetLastError();
+  }
+  const bool wide = have_vectors<Tuning::kWidth>(job.sources);
   const auto kernel = wide ? select_tiles<true, Job> : select_tiles<false, Job>;
   kernel<<<tiles, Tuning::kWarps * kWarpSize, 0, stream>>>(job);
   return cudaGetLastError();
@@ -67,9 +73,8 @@ inline namespace WARPLADDER_TARGET {
 template <typename T, typename Test>
 [[nodiscard]] cudaError_t select(const T* input, std::size_t count, T* output, std::size_t* kept,
                                  Test test, Workspace& workspace, cudaStream_t stream = nullptr) {
-  return detail::launch_select(
-      detail::SelectJob<T, T, Test, false>{input, input, count, output, kept, test}, workspace,
-      stream);
+  return detail::launch_select(detail::SelectJob<Test, T>{{input, {}}, count, output, kept, test},
+                               workspace, stream);
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.
@@ -87,7 +92,7 @@ template <typename T, typename Mask>
                                  cudaStream_t stream = nullptr) {
   static_assert(std::is_integral_v<Mask> && sizeof(Mask) == 1, "a mask is of bools or bytes");
   return detail::launch_select(
-      detail::SelectJob<T, Mask, detail::IsSet, true>{input, mask, count, output, kept, {}},
+      detail::SelectJob<detail::IsSet, T, Mask>{{input, {mask, {}}}, count, output, kept, {}},
       workspace, stream);
 }
 

@@ -1,9 +1,10 @@
 // Every number that decides only speed. They were chosen by timing on an H100, unless marked. None
 // depends on the GPU that runs the kernel, except how many blocks it holds, so neither does the
-// order in which values combine, unless a cluster holds the row.
+// order in which values combine, unless a cluster holds the row or a ring scans it.
 //
 // Each kernel keeps 512 threads resident on a multiprocessor with 64 KB of shared memory and 64 K
-// registers, as long as its values take at most 16 bytes. tests/library/ checks that.
+// registers, as long as its values take at most 16 bytes. tests/library/ checks that. A ring
+// is not launched on such a card.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -55,6 +56,7 @@ struct ReduceFlat {
 };
 
 struct ReduceRows {
+  static constexpr unsigned kPartialsInFlight = 8;
   static constexpr unsigned kThreads = 256;
   /// A row of up to this many vectors gets a lane for each. With several loads to a lane, each load
   /// would take a part of many cache lines, at as little as a third of the speed.
@@ -69,6 +71,7 @@ struct ReduceRows {
 
 template <typename Value>
 struct ReduceColumns {
+  static constexpr unsigned kBlocksEach = 2;
   static constexpr unsigned kThreads = power_within(16384 / sizeof(Value), 512);
   /// A thread keeps a value for each column of its vector.
   static constexpr unsigned kMostWidth = power_within(32 / sizeof(Value), 8);
@@ -89,10 +92,29 @@ struct Scan {
   static constexpr unsigned kLeadBytes = 1 << 20;
 };
 
-/// `Pairs`: each state is made of two inputs, so a thread needs twice the registers for a tile.
-template <typename State, bool Pairs = false>
+/// Timed on an H200. A block learns what lies before a tile in a microsecond or two, so smaller
+/// tiles cannot keep up with memory. With larger ones, too few slots fit.
+struct Ring {
+  static constexpr unsigned kThreads = 384;
+  static constexpr unsigned kLeastSlots = 4;
+  static constexpr unsigned kMostSlots = 12;
+  /// The totals that each lane of the follower holds.
+  static constexpr unsigned kFollowed = 4;
+};
+
+template <unsigned Sources>
+struct ScanRing : Ring {
+  /// Of each source in a thread's strip. An odd number puts the lanes in different banks.
+  static constexpr unsigned kVectors = Sources == 1 ? 7 : 3;
+  /// Of all sources. With less, or with shorter rows, tiles in registers are as fast or faster.
+  static constexpr std::size_t kLeastBytes = 32 << 20;
+  static constexpr std::size_t kLeastRowBytes = 1 << 20;
+};
+
+/// With two `Sources`, a thread needs twice the registers for a tile.
+template <typename State, unsigned Sources>
 struct ScanRows {
-  static constexpr bool kDoubled = Pairs && sizeof(State) == 8;
+  static constexpr bool kDoubled = Sources == 2 && sizeof(State) == 8;
   /// A recurrence is faster in two blocks of 8 warps than in one of 16.
   static constexpr unsigned kMostWarps = kDoubled ? 8 : 16;
   static constexpr unsigned kChainedWarps = 8;
@@ -107,6 +129,7 @@ struct ScanRows {
 };
 
 struct ScanShort {
+  static constexpr unsigned kBlocksEach = 4;
   static constexpr unsigned kThreads = 128;
   static constexpr unsigned kRowsInFlight = 2;
   /// Each pair of rows is a trip to memory, which only more columns can hide. Past 64 rows, a plain
@@ -123,9 +146,12 @@ struct ScanThin {
   /// With its two totals a strip takes under 128 bytes. An odd length puts the threads that walk
   /// neighbouring strips in different banks.
   static constexpr unsigned kStrip = (clamped(124 / sizeof(State), 3, 31) - 3) | 1;
-  static constexpr unsigned kTallBlocksEach = sizeof(State) <= 4 ? 6 : sizeof(State) <= 8 ? 5 : 2;
   /// A wide matrix needs more registers for its addresses.
-  static constexpr unsigned kWideBlocksEach = sizeof(State) <= 4 ? 5 : 4;
+  __host__ __device__ static constexpr unsigned blocks_each(bool tall) {
+    const unsigned of_tall = sizeof(State) <= 4 ? 6 : sizeof(State) <= 8 ? 5 : 2;
+    return on_large_multiprocessors(tall ? of_tall : sizeof(State) <= 4 ? 5 : 4, 3);
+  }
+  static constexpr unsigned kStoresUnrolled = 8;
   /// With rows of this many bytes, threads that each load their own strip waste no sectors.
   static constexpr unsigned kLeastRowBytes = 64;
   /// A tile of a wide matrix takes a whole number of these from each row.
@@ -135,6 +161,7 @@ struct ScanThin {
 
 /// Tiles fill a multiprocessor's registers. Larger ones spill, which costs far more than it gains.
 struct ScanTiles {
+  static constexpr unsigned kRegroupedRows = 4;
   static constexpr unsigned kThreadsEach = 512;
   /// The first tickets come from DRAM. Meanwhile these blocks ask L2 for the start of the input.
   static constexpr unsigned kFirstBlocks = 256;
@@ -189,11 +216,14 @@ struct Matching {
   static constexpr std::size_t kMostBids = std::size_t{1} << 19;
   /// If the pairs left would take more rounds than this, one pass in list order is quicker.
   static constexpr std::size_t kMostRoundsAhead = 128;
+  /// The host makes that pass over this many at a time, which stay in its cache.
+  static constexpr unsigned kPairsToHost = 1 << 16;
 };
 
 // Select, the histogram, the lanes of short rows and the scan of pairs were timed on an H200.
 
 struct Normalise {
+  static constexpr unsigned kBlocksOfLongRows = 2;
   /// For each thread: half of its 64 registers. With 16, they spill.
   static constexpr unsigned kVectors = 8;
   /// For each lane of a short row. Halves take twice the arithmetic, and fewer lanes shuffle less.
@@ -230,10 +260,22 @@ struct Select {
   static constexpr unsigned kSlotStride = 2;
   static constexpr unsigned kLeadTiles = (2 << 20) / sizeof(T) / kTile;
   /// With six, it spills.
-  static constexpr unsigned kBlocksEach = sizeof(T) == 4 ? 5 : sizeof(T) <= 16 ? 4 : 2;
+  __host__ __device__ static constexpr unsigned blocks_each(bool wide) {
+    return wide && sizeof(T) <= 16 ? on_large_multiprocessors(sizeof(T) == 4 ? 5 : 4, 4) : 2;
+  }
+};
+
+/// For so many bytes of each element and its mask.
+template <unsigned Bytes>
+struct SelectRing : Ring {
+  static constexpr unsigned kElementBytes = Bytes;
+  static constexpr unsigned kStrip = Bytes == 5 ? 20 : clamped(112 / Bytes, 1, 28);
+  static constexpr unsigned kTile = kThreads * kStrip;
+  static constexpr std::size_t kLeastBytes = 16 << 20;
 };
 
 struct Histogram {
+  static constexpr unsigned kBlocksEach = 2;
   static constexpr unsigned kThreads = 1024;
   static constexpr unsigned kLoads = 2;
   /// In a block's shared memory: 32 copies of 256 bins.

@@ -4,11 +4,18 @@
 
 namespace warpladder::detail {
 
-struct Ticket {
+struct alignas(8) Ticket {
   unsigned tile;
   /// Marks what this launch publishes. It is never zero, and comes round after 2^31 launches.
   unsigned tag;
 };
+
+/// From what an atomic addition of 1 gave. The last of a launch's `draws` readies the counter.
+__device__ inline Ticket ticket_from(unsigned long long drawn, unsigned long long* counter,
+                                     unsigned draws) {
+  if (static_cast<unsigned>(drawn) == draws - 1) atomicAdd(counter, (1ULL << 32) - draws);
+  return {static_cast<unsigned>(drawn), static_cast<unsigned>(drawn >> 32) * 2 + 1};
+}
 
 /// Blocks may start in any order, so tiles go out by ticket: whatever a block waits for belongs to
 /// a block that is already running. The counter's high half counts launches, so nothing has to be
@@ -18,16 +25,12 @@ struct Ticket {
 template <typename Meanwhile>
 __device__ Ticket take_ticket(unsigned long long* counter, Meanwhile meanwhile) {
   if (counter == nullptr) return {blockIdx.x, 0};
-  __shared__ unsigned long long shared;
+  __shared__ Ticket shared;
   const unsigned long long own = threadIdx.x == 0 ? atomicAdd(counter, 1ULL) : 0;
   meanwhile();
-  if (threadIdx.x == 0) {
-    shared = own;
-    if (static_cast<unsigned>(own) == gridDim.x - 1) atomicAdd(counter, (1ULL << 32) - gridDim.x);
-  }
+  if (threadIdx.x == 0) shared = ticket_from(own, counter, gridDim.x);
   __syncthreads();
-  const unsigned long long taken = shared;
-  return {static_cast<unsigned>(taken), static_cast<unsigned>(taken >> 32) * 2 + 1};
+  return shared;
 }
 
 }  // namespace warpladder::detail

@@ -4,8 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <warpladder/detail/blocks/vector.cuh>
 #include <warpladder/detail/target.hpp>
+#include <warpladder/detail/tile/movers.cuh>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
@@ -46,6 +46,13 @@ class VectorSpan {
     } else {
       return Loaded::load(address);
     }
+  }
+
+  /// This thread's share of a block's tile of `size` vectors.
+  template <unsigned Loads, unsigned Threads>
+  [[nodiscard]] __device__ auto load_tile(std::size_t first, unsigned size) const {
+    return load_striped<Loads>(threadIdx.x, Threads, size,
+                               [&](unsigned at) { return load(first, at); });
   }
 
   /// Where in the array a loose element lies.

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+#include <warpladder/detail/calls/matching_tail.hpp>
 #include <warpladder/detail/kernels/matching.cuh>
 #include <warpladder/detail/kernels/matching_plan.hpp>
 #include <warpladder/workspace.hpp>
@@ -51,16 +52,49 @@ class MatchingRounds {
       if (bidders == 0) {
         carried = 0;
       } else if (has_stalled(carried, round.candidates - bidders)) {
-        finish_in_order<Id><<<1, kInOrderBlockSize, 0, stream_>>>(matching, bidders_, bidders);
+        finish_on_host(matching, bidders, prefix);
         carried = 0;
       } else {
-        const auto blocks = static_cast<unsigned>(divide_up(bidders, kBidBlockSize));
-        keep_winners<Id><<<blocks, kBidBlockSize, 0, stream_>>>(matching, round, bidders);
+        keep_winners<Id>
+            <<<blocks_for(bidders), kBidBlockSize, 0, stream_>>>(matching, round, bidders);
         carried = bidders;
       }
       note(cudaGetLastError());
       std::swap(carried_, bidders_);
     }
+  }
+
+  /// Decides every pair from the first bidder, or before it, up to `end`. They travel through the
+  /// slots.
+  void finish_on_host(const Matching<Id>& matching, unsigned bidders, std::size_t end) {
+    const unsigned room = lesser(1U << plan_.slot_bits >> 1, tuning::Matching::kPairsToHost);
+    if (!tail_.reserve(plan_, room)) return note(cudaErrorMemoryAllocation);
+    std::size_t first = end > room ? end : 0;
+    for (unsigned at = 0; first > 0 && at < bidders; at += room) {
+      const unsigned count = lesser(bidders - at, room);
+      download(tail_.words(), bidders_ + at, count);
+      first = lesser<std::size_t>(first, *std::min_element(tail_.words(), tail_.words() + count));
+    }
+    for (; first < end && status_ == cudaSuccess; first += room) {
+      const auto from = static_cast<unsigned>(first);
+      const unsigned count = clamped(end - first, 0, room);
+      list_open_pairs<Id><<<blocks_for(count), kBidBlockSize, 0, stream_>>>(
+          matching, from, count, reinterpret_cast<IdPair*>(slots()));
+      download(tail_.words(), slots(), 2 * count);
+      const unsigned kept = status_ == cudaSuccess ? tail_.decide(from, count) : 0;
+      if (kept == 0) continue;
+      note(cudaMemcpyAsync(slots(), tail_.words(), kept * sizeof(unsigned), cudaMemcpyHostToDevice,
+                           stream_));
+      keep_listed<Id><<<blocks_for(kept), kBidBlockSize, 0, stream_>>>(matching, slots(), kept);
+    }
+  }
+
+  static unsigned blocks_for(unsigned count) { return (count + kBidBlockSize - 1) / kBidBlockSize; }
+
+  void download(void* to, const void* from, std::size_t words) {
+    note(cudaGetLastError());
+    note(cudaMemcpyAsync(to, from, words * sizeof(unsigned), cudaMemcpyDeviceToHost, stream_));
+    note(cudaStreamSynchronize(stream_));
   }
 
   /// A small round uses few of the slots, so that it has few to clear.
@@ -83,12 +117,8 @@ class MatchingRounds {
     constexpr unsigned kPerBlock = kBidBlockSize * kBidsPerThread;
     const auto blocks = static_cast<unsigned>(divide_up(round.candidates, kPerBlock));
     place_bids<Id><<<blocks, kBidBlockSize, 0, stream_>>>(matching, round);
-    note(cudaGetLastError());
-
     RoundCounters counted{};
-    note(cudaMemcpyAsync(&counted, round.counters, sizeof(counted), cudaMemcpyDeviceToHost,
-                         stream_));
-    note(cudaStreamSynchronize(stream_));
+    download(&counted, round.counters, sizeof(counted) / sizeof(unsigned));
     longest_list_ = std::max(longest_list_, counted.bidders);
     if (counted.refused != 0) note(cudaErrorInvalidValue);
     return status_ == cudaSuccess ? counted.bidders : 0;
@@ -111,6 +141,7 @@ class MatchingRounds {
   unsigned* carried_;
   unsigned* bidders_;
   unsigned longest_list_ = 0;
+  MatchingTail tail_;
   cudaStream_t stream_;
   cudaError_t status_ = cudaSuccess;
 };

@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <numeric>
-#include <warpladder/detail/kernels/recurrence.cuh>
+#include <warpladder/detail/calls/ring.cuh>
 #include <warpladder/detail/kernels/scan_columns.cuh>
+#include <warpladder/detail/kernels/scan_ring.cuh>
 #include <warpladder/detail/kernels/scan_rows.cuh>
 #include <warpladder/detail/kernels/scan_short.cuh>
 #include <warpladder/detail/kernels/scan_table.cuh>
@@ -26,19 +27,31 @@ struct AlongRows {
   template <typename Types>
   static constexpr std::size_t slots(Matrices shape) {
     using Shape = RowShape<Types, false>;
-    const std::size_t tile = std::size_t{Shape::Tuning::kChainedWarps} * Shape::kSpan;
-    const std::size_t tiles = divide_up(shape.rows * shape.columns, tile);
-    return Shape::Tuning::kSlotStride * Shape::Chain::slots_for(tiles) +
-           (Types::kPairs ? tiles : 0);
+    const std::size_t count = shape.rows * shape.columns;
+    const std::size_t tiles = divide_up(count, Shape::Tuning::kChainedWarps * Shape::kSpan);
+    using State = typename Types::State;
+    const std::size_t in_ring =
+        suits_ring<Types>(shape) ? divide_up(count, ScanRingShape<Types>::kTile) : 0;
+    // A task with two sources has a spare slot for each tile.
+    constexpr std::size_t kSpare = Types::kSources - 1;
+    return std::max(
+        Follower<State, tuning::Ring::kFollowed>::slots_for(in_ring) + kSpare * in_ring,
+        Shape::Tuning::kSlotStride * LookBack<State, kWarpSize>::slots_for(tiles) + kSpare * tiles);
   }
 
   template <typename Job>
   static void launch(const Job& job, cudaStream_t stream) {
     using Types = typename Job::Types;
     using Wide = RowShape<Types, true, kMirrorsRows ? Layout : RowLayout::kDense>;
-    if (!job.has_gaps() && job.template second_is_aligned_for<typename Wide::Loaded>() &&
-        is_aligned_for<typename Wide::Loaded>(Wide::after(job.input, 0, Wide::kWidth)) &&
-        is_aligned_for<typename Wide::Stored>(Wide::after(job.output, 0, Wide::kWidth))) {
+    constexpr std::ptrdiff_t kLowest = kMirrorsRows ? 1 - std::ptrdiff_t{Wide::kWidth} : 0;
+    if (!job.has_gaps() && have_vectors<Wide::kWidth>(job.sources(), kLowest) &&
+        is_aligned_for<typename Wide::Stored>(job.output + kLowest)) {
+      if constexpr (ScanRingShape<Types>::kSuits && !kMirrorsRows) {
+        const std::size_t count = job.shape.rows * job.shape.columns;
+        if (suits_ring<Types>(job.shape) &&
+            launch_ring(ScanInRing<Job>{job}, count, job.tickets, stream))
+          return;
+      }
       return launch_tiles<Wide>(job, stream);
     }
     if constexpr (Layout == RowLayout::kPadded) {
@@ -50,6 +63,13 @@ struct AlongRows {
   }
 
  private:
+  template <typename Types>
+  static constexpr bool suits_ring(Matrices shape) {
+    using Shape = ScanRingShape<Types>;
+    return Shape::kSuits && shape.columns >= Shape::kLeastRowBytes / Shape::kElementBytes &&
+           shape.rows * shape.columns >= Shape::kLeastBytes / Shape::kElementBytes;
+  }
+
   template <typename Shape, typename Job>
   static void launch_tiles(Job job, cudaStream_t stream) {
     constexpr std::size_t kSpan = Shape::kSpan;
@@ -64,12 +84,7 @@ struct AlongRows {
     const auto tiles =
         static_cast<unsigned>(divide_up(job.shape.rows * job.shape.columns, tile_size));
     const auto threads = static_cast<unsigned>(divide_up(tile_size, kSpan)) * kWarpSize;
-    const auto size = static_cast<unsigned>(tile_size);
-    if constexpr (Job::kTakesPairs) {
-      solve_recurrence<Shape><<<tiles, threads, 0, stream>>>(job, size);
-    } else {
-      scan_row_tiles<Shape><<<tiles, threads, 0, stream>>>(job, size);
-    }
+    scan_row_tiles<Shape><<<tiles, threads, 0, stream>>>(job, static_cast<unsigned>(tile_size));
   }
 };
 

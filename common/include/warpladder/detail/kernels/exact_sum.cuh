@@ -59,20 +59,19 @@ struct BinColumn {
 /// A thread's share of half a tile. What lies past the end of the input is zero.
 template <typename T>
 struct HalfTile {
-  typename VectorSpan<T>::Loaded vectors[tuning::ExactSum::kLoads / 2] = {};
+  static constexpr unsigned kLoads = tuning::ExactSum::kLoads / 2;
+  Array<typename VectorSpan<T>::Loaded, kLoads> vectors;
 
   __device__ HalfTile(const VectorSpan<T>& input, std::size_t first) {
-#pragma unroll
-    for (unsigned load = 0; load < tuning::ExactSum::kLoads / 2; ++load) {
-      const std::size_t index = first + (load * kBinBlockSize + threadIdx.x);
-      if (index < input.vector_count()) vectors[load] = input.load(index, 0);
-    }
+    const auto at = [&](unsigned load) { return first + (load * kBinBlockSize + threadIdx.x); };
+    vectors = load_share<kLoads>([&](unsigned load) { return at(load) < input.vector_count(); },
+                                 [&](unsigned load) { return input.load(at(load), 0); });
     __syncwarp();  // keeps the compiler from putting loads off to save registers
   }
 
   __device__ void add_to(BinColumn& column) const {
 #pragma unroll
-    for (const auto& vector : vectors) {
+    for (const auto& vector : vectors.items) {
 #pragma unroll
       for (const T item : vector.unpack().items) column.add(item);
     }

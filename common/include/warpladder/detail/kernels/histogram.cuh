@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <warpladder/detail/blocks/vector_span.cuh>
 #include <warpladder/detail/elements/arithmetic.cuh>
 #include <warpladder/detail/elements/convert.cuh>
@@ -58,6 +59,20 @@ struct EdgeBins {
   template <typename T>
   __device__ bool find(T element, unsigned& bin) const {
     const Edge value = convert<Edge>(element);
+    // Adding this rounds to a whole number, and leaves that in the low bits. A conversion would
+    // take four times as long.
+    using Bits = std::conditional_t<sizeof(Edge) == 4, std::uint32_t, std::uint64_t>;
+    constexpr auto kRounder = static_cast<Edge>(sizeof(Edge) == 4 ? 0x1.8p23 : 0x1.8p52);
+    const Edge centred = multiply_add(value - low, scale, Edge{-0.5});
+    const Edge rounded = centred + kRounder;
+    const Bits whole = from_bits<Bits>(rounded) - from_bits<Bits>(Edge{kRounder});
+    bin = static_cast<unsigned>(whole);
+    bool is_clear = std::fabs(centred - (rounded - kRounder)) < Edge{0.5} - margin;
+    is_clear &= whole < count;
+    return is_clear || find_near_edge(value, bin);
+  }
+
+  __device__ bool find_near_edge(Edge value, unsigned& bin) const {
     if (!(value >= low && value <= high)) return false;
     const Edge guess = (value - low) * scale;
     // A guess that has overflowed has an infinite margin. Both tests then fail, even for NaN.
@@ -79,7 +94,8 @@ struct EdgeBins {
 
 /// Adds to `counts`. No block may get 2^32 elements, or its own counters could wrap.
 template <typename T, typename Bins>
-__global__ void __launch_bounds__(tuning::Histogram::kThreads, tuning::on_large_multiprocessors(2))
+__global__ void __launch_bounds__(tuning::Histogram::kThreads,
+                                  tuning::on_large_multiprocessors(tuning::Histogram::kBlocksEach))
     count_in_bins(VectorSpan<T> input, Bins bins, unsigned long long* counts) {
   using Tuning = tuning::Histogram;
   __shared__ unsigned counters[Tuning::kCounters];
@@ -104,12 +120,7 @@ __global__ void __launch_bounds__(tuning::Histogram::kThreads, tuning::on_large_
   for (std::size_t first = std::size_t{blockIdx.x} * kTile; first < input.vector_count();
        first += std::size_t{gridDim.x} * kTile) {
     const unsigned size = clamped(input.vector_count() - first, 0, kTile);
-    typename VectorSpan<T>::Loaded vectors[Tuning::kLoads] = {};
-#pragma unroll
-    for (unsigned load = 0; load < Tuning::kLoads; ++load) {
-      const unsigned index = load * Tuning::kThreads + threadIdx.x;
-      if (index < size) vectors[load] = input.load(first, index);
-    }
+    const auto vectors = input.template load_tile<Tuning::kLoads, Tuning::kThreads>(first, size);
 #pragma unroll
     for (unsigned load = 0; load < Tuning::kLoads; ++load) {
       if (load * Tuning::kThreads + threadIdx.x >= size) continue;

@@ -7,8 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
-#include <warpladder/block_reduce.cuh>
-#include <warpladder/detail/blocks/index_range.cuh>
 #include <warpladder/detail/tuning.hpp>
 
 namespace warpladder::detail {
@@ -16,7 +14,6 @@ inline namespace WARPLADDER_TARGET {
 
 inline constexpr unsigned kBidBlockSize = tuning::Matching::kBidThreads;
 inline constexpr unsigned kBidsPerThread = tuning::Matching::kBidsPerThread;
-inline constexpr unsigned kInOrderBlockSize = 1024;
 
 struct IdPair {
   unsigned first;
@@ -172,64 +169,21 @@ __global__ void __launch_bounds__(kBidBlockSize)
   if (*round.slot(pair.first) == bid && *round.slot(pair.second) == bid) matching.keep(index, pair);
 }
 
-/// Takes a warp's pairs in lane order. The first open one is kept, and closes those it touches.
+/// For the host's pass in list order. A pair that is closed becomes one id twice.
 template <typename Id>
-__device__ void keep_in_lane_order(const Matching<Id>& matching, unsigned index, IdPair pair) {
-  bool open = matching.is_open(pair);
-  bool won = false;
-  while (const unsigned open_lanes = __ballot_sync(kAllLanes, open)) {
-    const int winner = __ffs(static_cast<int>(open_lanes)) - 1;
-    const unsigned first = __shfl_sync(kAllLanes, pair.first, winner);
-    const unsigned second = __shfl_sync(kAllLanes, pair.second, winner);
-    won = won || static_cast<int>(threadIdx.x) == winner;
-    open = open && pair.first != first && pair.first != second && pair.second != first &&
-           pair.second != second;
-  }
-  __syncwarp();  // every lane has read the bits that are about to change
-  if (won) matching.keep(index, pair);
-  __syncwarp();  // and the next 32 pairs see them
+__global__ void __launch_bounds__(kBidBlockSize)
+    list_open_pairs(Matching<Id> matching, unsigned first, unsigned count, IdPair* list) {
+  const unsigned place = blockIdx.x * kBidBlockSize + threadIdx.x;
+  if (place >= count) return;
+  const IdPair pair = matching.pair(first + place);
+  list[place] = matching.is_open(pair) ? pair : IdPair{};
 }
 
-/// The lowest and highest entry of a list, in every thread of the block.
-template <unsigned BlockSize>
-__device__ IndexRange range_of(const unsigned* list, unsigned length) {
-  IndexRange range = IndexRange::none();
-  for (unsigned place = threadIdx.x; place < length; place += BlockSize) {
-    range = JoinRanges{}(range, {list[place], list[place]});
-  }
-  range = block_reduce<BlockSize>(range, JoinRanges{});
-  __shared__ IndexRange whole;
-  if (threadIdx.x == 0) whole = range;
-  __syncthreads();
-  return whole;
-}
-
-/// Decides all of a round's bidders with one block, in list order. The pairs between them are
-/// closed already: the whole block looks for the open ones, and one warp takes those in turn.
 template <typename Id>
-__global__ void __launch_bounds__(kInOrderBlockSize)
-    finish_in_order(Matching<Id> matching, const unsigned* bidders, unsigned count) {
-  __shared__ IdPair tile[kInOrderBlockSize];
-  __shared__ int has_open_pair[kWarpSize];
-  const IndexRange range = range_of<kInOrderBlockSize>(bidders, count);
-  const unsigned thread = threadIdx.x;
-
-  for (unsigned start = range.first; start <= range.last; start += kInOrderBlockSize) {
-    const IdPair pair = start + thread <= range.last ? matching.pair(start + thread) : IdPair{};
-    tile[thread] = pair;
-    const int any_open = __any_sync(kAllLanes, matching.is_open(pair));
-    if (thread % kWarpSize == 0) has_open_pair[thread / kWarpSize] = any_open;
-    __syncthreads();
-
-    if (thread < kWarpSize) {
-      unsigned warps = __ballot_sync(kAllLanes, has_open_pair[thread]);
-      for (; warps != 0; warps &= warps - 1) {
-        const unsigned place = (__ffs(static_cast<int>(warps)) - 1) * kWarpSize + thread;
-        keep_in_lane_order(matching, start + place, tile[place]);
-      }
-    }
-    __syncthreads();
-  }
+__global__ void __launch_bounds__(kBidBlockSize)
+    keep_listed(Matching<Id> matching, const unsigned* list, unsigned count) {
+  const unsigned place = blockIdx.x * kBidBlockSize + threadIdx.x;
+  if (place < count) matching.keep(list[place], matching.pair(list[place]));
 }
 
 }  // namespace WARPLADDER_TARGET

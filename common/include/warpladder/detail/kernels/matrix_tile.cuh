@@ -91,6 +91,15 @@ class MatrixTile {
     return job_.input_at(first_row() + row, first_column() + column);
   }
 
+  /// This thread's vectors, by row of the warp. Outside the matrix lie zeros.
+  [[nodiscard]] __device__ __forceinline__ auto load() const {
+    Array<Array<typename Shape::Loaded, Shape::kVectors>, Shape::kRowsPerWarp> loaded = {};
+    for_each_input([&](int row, int index, bool inside, const auto* address) {
+      if (inside) loaded[row][index] = Shape::Loaded::load(address);
+    });
+    return loaded;
+  }
+
   /// Calls visit(row of the warp, index of the vector, inside the matrix, address).
   template <typename Visit>
   __device__ void for_each_input(Visit visit) const {

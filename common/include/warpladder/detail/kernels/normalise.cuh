@@ -178,7 +178,8 @@ __device__ auto summarise_slices(const Job& job, unsigned row, unsigned first, u
 
 /// The block that ends last of a row's combines their summaries.
 template <typename Job>
-__global__ void __launch_bounds__(tuning::Normalise::kWarps* kWarpSize, 2)
+__global__ void __launch_bounds__(tuning::Normalise::kWarps* kWarpSize,
+                                  tuning::Normalise::kBlocksOfLongRows)
     summarise_long_rows(const Job job, RowParts cut, typename Job::Summary* of_parts,
                         typename Job::OfRow* of_rows, unsigned* arrivals) {
   const unsigned row = blockIdx.x / cut.parts;
@@ -196,7 +197,8 @@ __global__ void __launch_bounds__(tuning::Normalise::kWarps* kWarpSize, 2)
 }
 
 template <typename Job>
-__global__ void __launch_bounds__(tuning::Normalise::kWarps* kWarpSize, 2)
+__global__ void __launch_bounds__(tuning::Normalise::kWarps* kWarpSize,
+                                  tuning::Normalise::kBlocksOfLongRows)
     normalise_long_rows(const Job job, RowParts cut, const typename Job::OfRow* of_rows) {
   const unsigned row = blockIdx.x / cut.parts;
 #pragma unroll 1

@@ -1,4 +1,4 @@
-// The row scan of a recurrence's maps. A tile in which composing them could lose what a plain loop
+// A tile in which composing a recurrence's maps could lose what a plain loop
 // keeps is stepped through in order, once the value before it is known.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <warpladder/detail/elements/arithmetic.cuh>
-#include <warpladder/detail/kernels/scan_rows.cuh>
+#include <warpladder/detail/kernels/row_chain.cuh>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
@@ -42,62 +42,52 @@ __device__ Number step_in_order(const Job& job, const LinesInTile& rows, unsigne
   return h;
 }
 
-/// For the first warp. Turns each warp's total into the map just before that warp, and gives true;
-/// or steps through the tile.
+/// Settles a tile as AlwaysCombining does, or else steps through it.
 ///
 /// A stepped tile publishes its last value as a map that forgets what came before, so later tiles
 /// compose as usual. If that value is too large for them, it publishes a scale of NaN. The rest of
-/// the row then steps, each tile from the value that its neighbour leaves in a slot of its own.
-template <typename Shape, typename Job>
-__device__ bool compose_or_step(const Job& job, RowTile<Shape, Job>& tile,
-                                typename Job::State* totals) {
-  using Map = typename Job::State;
-  const unsigned warps = blockDim.x / kWarpSize;
-  const auto all_tame = [warps](const Map& map) {
-    return __all_sync(kAllLanes, lane_number() >= warps || map.is_bounded()) != 0;
-  };
-  const Map running = tile.scan_warp_totals(totals);
-  const Map total = shuffle_from(running, warps - 1);
-  // Growth from tile to tile has no bound, and nor has what it makes of a rounding error.
-  const bool grows = job.tickets != nullptr && std::fabs(total.scale) > Map::kOne;
-  const bool publishes = all_tame(running) && !grows;
-  Map carry = tile.look_back(total, publishes);
-  const Map before = tile.before_warps(running, carry);
-  if (publishes && all_tame(before)) {
-    if (lane_number() < warps) totals[lane_number()] = before;
+/// the row then steps, each tile from the value that its neighbour leaves in its spare slot.
+template <typename Map>
+struct ComposingOrStepping {
+  static constexpr bool kMayStore = true;
+
+  __device__ static bool admits(const Map& map) { return map.is_bounded(); }
+  __device__ static Map vouched(const Map& total, bool admitted) {
+    return __all_sync(kAllLanes, admitted) != 0 ? total : Map{NAN, NAN};
+  }
+
+  template <typename Chain>
+  __device__ static bool is_final(const Chain& chain, const Map& running) {
+    // Growth from tile to tile has no bound, and nor has what it makes of a rounding error.
+    const auto scale = shuffle_from(running.scale, chain.warps - 1);
+    const bool grows = chain.job.tickets != nullptr && std::fabs(scale) > Map::kOne;
+    return all_admitted(running, chain.warps) && !grows;
+  }
+
+  template <typename Chain>
+  __device__ static bool settle(const Chain& chain, const Map& running, Map* totals) {
+    const bool publishes = is_final(chain, running);
+    Map carry = chain.exchange(shuffle_from(running, chain.warps - 1), publishes);
+    const Map before = chain.before_warps(running, carry);
+    if (publishes && all_admitted(before, chain.warps)) {
+      if (lane_number() < chain.warps) totals[lane_number()] = before;
+      return false;
+    }
+
+    if (is_nan(carry.scale)) carry = (chain.spare_slot - 1)->await(chain.tag);
+    const Map last{0, step_in_order(chain.job, chain.rows, chain.size, carry.shift)};
+    if (chain.job.tickets != nullptr && lane_number() == 0)
+      chain.spare_slot->publish(last, chain.tag);
+    if (!publishes)
+      chain.exchange(std::fabs(last.shift) >= Map::kMostShift ? Map{NAN, NAN} : last, true);
     return true;
   }
 
-  const Ticket ticket = tile.ticket();
-  const std::size_t own_slot =
-      Shape::Tuning::kSlotStride * Shape::Chain::slots_for(gridDim.x) + ticket.tile;
-  if (is_nan(carry.scale)) carry = job.slots[own_slot - 1].await(ticket.tag);
-  const Map last{0, step_in_order(job, tile.rows(), tile.size(), carry.shift)};
-  if (job.tickets != nullptr && lane_number() == 0) job.slots[own_slot].publish(last, ticket.tag);
-  if (!publishes) tile.look_back(std::fabs(last.shift) >= Map::kMostShift ? Map{NAN, NAN} : last);
-  return false;
-}
-
-template <typename Shape, typename Job>
-__global__ void __launch_bounds__(Shape::Tuning::kMostWarps* kWarpSize, Shape::Tuning::kBlocksEach)
-    solve_recurrence(Job job, unsigned tile_size) {
-  using Map = typename Job::State;
-  __shared__ SharedArray<Map, Shape::Tuning::kMostWarps> totals;
-  auto tile = take_row_tile<Shape>(job, tile_size);
-  auto vectors = tile.load();
-  const Map total = tile.scan_span(vectors);
-  bool bounded = true;
-#pragma unroll
-  for (const auto& vector : vectors.items) {
-#pragma unroll
-    for (const Map& map : vector.items) bounded &= map.is_bounded();
+ private:
+  __device__ static bool all_admitted(const Map& map, unsigned warps) {
+    return __all_sync(kAllLanes, lane_number() >= warps || admits(map)) != 0;
   }
-  bounded = __all_sync(kAllLanes, bounded) != 0;
-  if (lane_number() == 0) totals[warp_number()] = bounded ? total : Map{NAN, NAN};
-  __syncthreads();
-  const bool stepped = warp_number() == 0 && !compose_or_step(job, tile, &totals[0]);
-  if (__syncthreads_or(stepped) == 0) tile.store(vectors, Map(totals[warp_number()]));
-}
+};
 
 }  // namespace WARPLADDER_TARGET
 }  // namespace warpladder::detail

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <warpladder/detail/elements/arithmetic.cuh>
-#include <warpladder/detail/kernels/scan_job.cuh>
+#include <warpladder/detail/kernels/recurrence.cuh>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
@@ -47,23 +47,29 @@ struct ShiftOf {
 };
 
 template <typename T>
-using RecurrenceTypes = ScanTypes<T, LinearMap<AccumulatorOf<T>>, T, /*Pairs=*/true>;
+using RecurrenceTypes = ScanTypes<T, LinearMap<AccumulatorOf<T>>, T, /*Sources=*/2>;
 
 template <typename T>
 struct RecurrenceTask : ScanTask<RecurrenceTypes<T>, ComposeMaps, Unchanged, ShiftOf> {
   using Map = LinearMap<AccumulatorOf<T>>;
+  using Settling = ComposingOrStepping<Map>;
 
   const T* second;
   const T* starts;  ///< one for each row, or null
 
+  __host__ __device__ Several<const T*, const T*> sources(const T* input) const {
+    return {input, {second, {}}};
+  }
+  [[nodiscard]] __device__ bool has_row_starts() const { return starts != nullptr; }
+
   /// Past the end of the input lie zeros, which no stored result depends on.
-  __device__ static Map enter_pair(const T& scale, const T& shift) {
+  __device__ static Map enter(const T& scale, const T& shift, bool /*inside*/) {
     return {widen(scale) * Map::kOne, widen(shift)};
   }
 
   /// A row's first step takes in its start, so that every later map leads from zero.
   [[nodiscard]] __device__ Map begin_row(Map first, std::size_t row) const {
-    return ComposeMaps{}(Map{Map::kOne, widen(starts[row])}, first);
+    return has_row_starts() ? ComposeMaps{}(Map{Map::kOne, widen(starts[row])}, first) : first;
   }
 };
 

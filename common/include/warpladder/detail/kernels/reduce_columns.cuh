@@ -6,8 +6,8 @@
 
 #include <cstddef>
 #include <warpladder/detail/blocks/hand_over.cuh>
-#include <warpladder/detail/blocks/vector.cuh>
 #include <warpladder/detail/kernels/axis_reduction.hpp>
+#include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
 
 namespace warpladder::detail {
@@ -63,11 +63,8 @@ __device__ void add_rows(Task& task, Values& values, const T* column, const Axis
   for (; row < axis.length; row += jump) {
     const auto rows = static_cast<unsigned>(lesser<std::size_t>(axis.length - row, jump));
     const T* address = column + row * axis.inner;
-    Loaded loaded[Shape::kLoads] = {};
-#pragma unroll
-    for (unsigned load = 0; load < Shape::kLoads; ++load, address += step) {
-      if (load * down < rows) loaded[load] = Loaded::stream(address);
-    }
+    const auto loaded = load_rows<Loaded, Shape::kLoads, /*Once=*/true>(
+        address, step, [&](unsigned load) { return load * down < rows; });
 
     // A batch is added up by itself first, which keeps a long float sum from stalling.
     Values batch = filled<Shape::kWidth>(task.identity);
@@ -85,7 +82,7 @@ __device__ void add_rows(Task& task, Values& values, const T* column, const Axis
 }
 
 template <typename Shape, typename Job>
-__global__ void __launch_bounds__(Shape::Tuning::kThreads, 2)
+__global__ void __launch_bounds__(Shape::Tuning::kThreads, Shape::Tuning::kBlocksEach)
     reduce_columns(Job job, ColumnPlan plan) {
   constexpr unsigned kThreads = Shape::Tuning::kThreads;
   using Values = Array<typename Job::Value, Shape::kWidth>;

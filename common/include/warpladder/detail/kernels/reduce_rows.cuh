@@ -59,12 +59,9 @@ __global__ void __launch_bounds__(tuning::ReduceRows::kThreads)
     return (round * Tuning::kThreads + threadIdx.x) >> lane_bits;
   };
 
-  decltype(job.task.template load<true>(0, 0)) loaded[Tuning::kTinyRowsInFlight] = {};
-#pragma unroll
-  for (unsigned turn = 0; turn < Tuning::kTinyRowsInFlight; ++turn) {
-    const auto task = task_of_row(job, row_at(turn));
-    if (lane < task.input.vector_count()) loaded[turn] = task.template load<true>(0, lane);
-  }
+  const auto loaded = load_share<Tuning::kTinyRowsInFlight>(
+      [&](unsigned turn) { return lane < task_of_row(job, row_at(turn)).input.vector_count(); },
+      [&](unsigned turn) { return task_of_row(job, row_at(turn)).template load<true>(0, lane); });
 #pragma unroll
   for (unsigned turn = 0; turn < Tuning::kTinyRowsInFlight; ++turn) {
     const std::size_t row = row_at(turn);
@@ -105,7 +102,8 @@ __global__ void __launch_bounds__(tuning::ReduceRows::kThreads)
   if (parts > 1) {
     const HandOver<decltype(value)> others{job.partials + row * parts, job.arrivals + row, parts};
     if (!others.arrive(part, value)) return;
-    value = others.template combine<8>(task.identity, task.reduce);
+    value =
+        others.template combine<tuning::ReduceRows::kPartialsInFlight>(task.identity, task.reduce);
   }
   if (threadIdx.x == 0) job.results[row] = task.finish(value);
 }

@@ -16,22 +16,19 @@
 #include <cstdint>
 #include <warpladder/detail/blocks/vector_span.cuh>
 #include <warpladder/detail/elements/convert.cuh>
+#include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
 /// A thread's share of one tile: vectors `index`, `index + step` and so on, up to `end`, all
-/// counted from vector `first`. Every load is issued before the first is used.
+/// counted from vector `first`.
 template <unsigned Loads, bool Once = false, typename Task, typename Value>
 __device__ Value add_tile(Task& task, Value value, std::size_t first, unsigned index, unsigned step,
                           unsigned end) {
-  decltype(task.template load<Once>(first, index)) loaded[Loads] = {};
-#pragma unroll
-  for (unsigned load = 0; load < Loads; ++load) {
-    const unsigned place = index + load * step;
-    if (place < end) loaded[load] = task.template load<Once>(first, place);
-  }
+  const auto loaded = load_striped<Loads>(
+      index, step, end, [&](unsigned place) { return task.template load<Once>(first, place); });
 #pragma unroll
   for (unsigned load = 0; load < Loads; ++load) {
     const unsigned place = index + load * step;

@@ -27,7 +27,6 @@ template <typename Shape, typename Job>
 __global__ void __launch_bounds__(Shape::kThreads, Shape::kBlocksEach)
     scan_column_tiles(Job job, TileGrid grid) {
   using State = typename Job::State;
-  using Loaded = typename Shape::Loaded;
   constexpr unsigned kWidth = Shape::kWidth;
   __shared__ SharedArray<State, Shape::kWarps * Shape::kColumns, kVectorBytes> totals;
   auto& task = job.task;
@@ -37,10 +36,7 @@ __global__ void __launch_bounds__(Shape::kThreads, Shape::kBlocksEach)
   };
 
   // Load every row, and only then total the warp's share of each column.
-  Loaded loaded[Shape::kRowsPerWarp][Shape::kVectors] = {};
-  tile.for_each_input([&](int row, int index, bool inside, const auto* address) {
-    if (inside) loaded[row][index] = Loaded::load(address);
-  });
+  auto loaded = tile.load();
   if (gridDim.x <= tuning::ScanColumns<State>::kMostTilesPrepared) tile.prepare_chains(false);
   auto running = filled<Shape::kVectors>(filled<kWidth>(task.identity));
   tile.for_each_input([&](int row, int index, bool inside, const auto* /*address*/) {

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <warpladder/detail/blocks/look_back.cuh>
 #include <warpladder/detail/blocks/ticket.cuh>
-#include <warpladder/detail/blocks/vector.cuh>
+#include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
 #include <warpladder/operators.cuh>
 
@@ -15,11 +15,11 @@ namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
 /// The three types of a scan, which with its shape decide how much scratch memory it needs.
-/// With `Pairs`, its task has `second`, an array laid out as the input is, and `starts`. Only rows
-/// take that.
-template <typename InType, typename StateType, typename OutType, bool Pairs = false>
+/// With two `Sources`, its task adds an array that is laid out as the input is. Only rows take
+/// that.
+template <typename InType, typename StateType, typename OutType, unsigned Sources = 1>
 struct ScanTypes {
-  static constexpr bool kPairs = Pairs;
+  static constexpr unsigned kSources = Sources;
   using In = InType;
   using State = StateType;
   using Out = OutType;
@@ -41,10 +41,13 @@ struct ScanAccess {
   using States = Array<typename Types::State, kWidth>;
 };
 
+struct AlwaysCombining;
+
 template <typename SomeTypes, typename Combine, typename Before, typename After>
 struct ScanTask {
   using Types = SomeTypes;
   using State = typename Types::State;
+  using Settling = AlwaysCombining;
 
   State identity;
   State start;  ///< of each line
@@ -52,6 +55,15 @@ struct ScanTask {
   Before before;
   After after;
   bool exclusive;
+
+  __host__ __device__ static Several<const typename Types::In*> sources(
+      const typename Types::In* input) {
+    return {input, {}};
+  }
+
+  /// For a task whose rows each have a start of their own.
+  __device__ static constexpr bool has_row_starts() { return false; }
+  __device__ static State begin_row(const State& first, std::size_t /*row*/) { return first; }
 
   /// Past the end of the input lie zeros, which a user's transform may not be ready for.
   __device__ State enter(const typename Types::In& element, bool inside = true) {
@@ -86,7 +98,7 @@ struct ScanJob {
   using In = typename Types::In;
   using State = typename Types::State;
   using Out = typename Types::Out;
-  static constexpr bool kTakesPairs = Types::kPairs;
+  using Settling = typename Task::Settling;
 
   Task task;
   const In* input;
@@ -111,20 +123,12 @@ struct ScanJob {
     return output + static_cast<std::ptrdiff_t>(row) * output_pitch + column;
   }
 
-  template <typename Loaded>
-  [[nodiscard]] bool second_is_aligned_for() const {
-    if constexpr (kTakesPairs) {
-      return is_aligned_for<Loaded>(task.second);
-    } else {
-      return true;
-    }
-  }
+  [[nodiscard]] __host__ __device__ auto sources() const { return task.sources(input); }
 
   /// Whether every row is a whole number of aligned vectors.
   template <typename Access>
   [[nodiscard]] bool has_aligned_rows() const {
-    return is_aligned_for<typename Access::Loaded>(input) &&
-           second_is_aligned_for<typename Access::Loaded>() &&
+    return have_vectors<Access::kWidth>(sources()) &&
            is_aligned_for<typename Access::Stored>(output) && shape.columns % Access::kWidth == 0 &&
            (input_pitch | output_pitch) % Access::kWidth == 0;
   }

@@ -5,8 +5,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
-#include <warpladder/detail/blocks/lines.cuh>
-#include <warpladder/detail/kernels/scan_job.cuh>
+#include <warpladder/detail/kernels/row_chain.cuh>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
@@ -19,10 +18,10 @@ enum class RowLayout {
 
 template <typename Types, bool Wide, RowLayout Layout = RowLayout::kDense>
 struct RowShape : ScanAccess<Types, Wide> {
-  using Tuning = tuning::ScanRows<typename Types::Held, Types::kPairs>;
-  using Chain = LookBack<typename Types::State, kWarpSize>;
+  using Tuning = tuning::ScanRows<typename Types::Held, Types::kSources>;
   using ScanAccess<Types, Wide>::kWidth;
 
+  static constexpr unsigned kMostWarps = Tuning::kMostWarps;
   static constexpr bool kReversed = Layout == RowLayout::kReversed;
   static constexpr bool kPadded = Layout == RowLayout::kPadded;
   static constexpr unsigned kVectors = Tuning::template kVectors<kWidth>;
@@ -71,6 +70,7 @@ template <typename Shape, typename Job>
 class RowTile {
   using State = typename Job::State;
   using Loaded = typename Shape::Loaded;
+  using Chain = LookBack<State, kWarpSize>;
   static constexpr unsigned kWidth = Shape::kWidth;
 
  public:
@@ -88,19 +88,26 @@ class RowTile {
   }
 
   __device__ Vectors load() {
-    Loaded loaded[Shape::kVectors] = {};
-    load_from(job_.input, loaded, /*prepares=*/true);
-    if constexpr (Job::kTakesPairs) {
-      return paired_with_second(loaded);
-    } else {
-      return array_of<Shape::kVectors>([&](unsigned index) {
-        const auto items = loaded[index].unpack();
-        return array_of<kWidth>([&](unsigned item) {
-          const unsigned offset = own_offset() + index * Shape::kStep + item;
-          return job_.task.enter(items[Shape::in_order(item)], offset < size_);
+    const auto loaded = job_.sources().map([&](const auto* source) { return load_from(source); });
+    if (job_.tickets != nullptr && warp_number() == 0) look_back().prepare(ticket_.tile);
+    Vectors vectors = array_of<Shape::kVectors>([&](unsigned index) {
+      return array_of<kWidth>([&](unsigned item) {
+        const bool inside = own_offset() + index * Shape::kStep + item < size_;
+        return loaded.apply([&](const auto&... each) {
+          return job_.task.enter(each[index].unpack()[Shape::in_order(item)]..., inside);
         });
       });
-    }
+    });
+    if (!job_.task.has_row_starts()) return vectors;
+    for_each_vector([&](unsigned index, unsigned offset, Cursor cursor) {
+#pragma unroll
+      for (unsigned item = 0; item < kWidth; ++item, cursor.advance({0, 1}, rows_.length)) {
+        if (cursor.place > 0 || offset + item >= size_) continue;
+        vectors[index][item] =
+            job_.task.begin_row(vectors[index][item], rows_.first_line + cursor.line);
+      }
+    });
+    return vectors;
   }
 
   /// Scans the warp's span as if nothing came before it, and gives the total at its end.
@@ -138,35 +145,16 @@ class RowTile {
     });
   }
 
-  // The next three are for the first warp, with a lane for each warp of the block.
-
-  /// The running total at the end of each warp, from within this tile alone.
-  __device__ State scan_warp_totals(const State* totals) {
-    const unsigned lane = lane_number();
-    const unsigned reach = rows_.at((lane + 1) * Shape::kSpan - 1).place / Shape::kSpan;
-    State running = job_.task.identity;
-    if (lane < blockDim.x / kWarpSize) running = totals[lane];
-    return scan_lanes<Shape::Tuning::kMostWarps>(running, lesser(lane, reach), job_.task.combine);
+  [[nodiscard]] __device__ auto chain() const {
+    const auto exchange = [this](const State& total, bool publishes) -> State {
+      if (job_.tickets == nullptr) return job_.task.identity;
+      return look_back().exchange(ticket_.tile, total, job_.task.combine, job_.task.identity,
+                                  rows_.first_tile(), rows_.restarts(), publishes);
+    };
+    auto* spare = job_.slots + Shape::Tuning::kSlotStride * Chain::slots_for(gridDim.x);
+    return RowChain<Shape, Job, decltype(exchange)>{
+        job_, rows_, size_, blockDim.x / kWarpSize, ticket_.tag, spare + ticket_.tile, exchange};
   }
-
-  /// Publishes the tile's total, and gives that of its first row in earlier tiles.
-  __device__ State look_back(const State& total, bool publishes = true) {
-    if (job_.tickets == nullptr) return job_.task.identity;
-    return chain().exchange(ticket_.tile, total, job_.task.combine, job_.task.identity,
-                            rows_.first_tile(), rows_.restarts(), publishes);
-  }
-
-  /// The running total just before each warp.
-  __device__ State before_warps(const State& running, const State& carry) {
-    auto& task = job_.task;
-    State before = from_lane_below(running, task.identity);
-    if (lane_number() * Shape::kSpan < rows_.continued) before = task.combine(carry, before);
-    return task.combine(task.start, before);
-  }
-
-  [[nodiscard]] __device__ const LinesInTile& rows() const { return rows_; }
-  [[nodiscard]] __device__ unsigned size() const { return size_; }
-  [[nodiscard]] __device__ Ticket ticket() const { return ticket_; }
 
   /// `before` counts for the elements up to the first row start in this warp's span.
   __device__ void store(const Vectors& vectors, const State& before) {
@@ -192,14 +180,13 @@ class RowTile {
   }
 
  private:
-  __device__ void load_from(const typename Job::In* input, Loaded (&loaded)[Shape::kVectors],
-                            bool prepares) {
+  __device__ auto load_from(const typename Job::In* input) const {
+    Array<Loaded, Shape::kVectors> loaded = {};
     const auto* first = first_in(input, job_.input_pitch);
     for_each_vector([&](unsigned index, unsigned offset, Cursor cursor) {
       if (offset + kWidth > size_) return;
       loaded[index] = Loaded::load(vector_at(first, job_.input_pitch, index, cursor));
     });
-    if (prepares && job_.tickets != nullptr && warp_number() == 0) chain().prepare(ticket_.tile);
 
     // Kept apart from the other loads, which would each wait for this one's registers.
     if (const unsigned index = ragged_vector(); index < Shape::kVectors) {
@@ -210,28 +197,7 @@ class RowTile {
         loaded[one] = one == index ? Loaded(part) : Loaded(loaded[one]);
       }
     }
-  }
-
-  __device__ Vectors paired_with_second(const Loaded (&firsts)[Shape::kVectors]) {
-    static_assert(!Shape::kReversed);
-    const auto& task = job_.task;
-    Loaded seconds[Shape::kVectors] = {};
-    load_from(task.second, seconds, /*prepares=*/false);
-    Vectors vectors = array_of<Shape::kVectors>([&](unsigned index) {
-      const auto left = firsts[index].unpack();
-      const auto right = seconds[index].unpack();
-      return array_of<kWidth>(
-          [&](unsigned item) { return task.enter_pair(left[item], right[item]); });
-    });
-    if (task.starts == nullptr) return vectors;
-    for_each_vector([&](unsigned index, unsigned offset, Cursor cursor) {
-#pragma unroll
-      for (unsigned item = 0; item < kWidth; ++item, cursor.advance({0, 1}, rows_.length)) {
-        if (cursor.place > 0 || offset + item >= size_) continue;
-        vectors[index][item] = task.begin_row(vectors[index][item], rows_.first_line + cursor.line);
-      }
-    });
-    return vectors;
+    return loaded;
   }
 
   __device__ static unsigned own_offset() {
@@ -239,7 +205,7 @@ class RowTile {
   }
   [[nodiscard]] __device__ unsigned warp_column() const { return shuffle_from(own_.place, 0); }
 
-  [[nodiscard]] __device__ typename Shape::Chain chain() const {
+  [[nodiscard]] __device__ Chain look_back() const {
     return {job_.slots, Shape::Tuning::kSlotStride, gridDim.x, ticket_.tag};
   }
 
@@ -285,34 +251,41 @@ class RowTile {
 };
 
 template <typename Shape, typename Job>
-__device__ RowTile<Shape, Job> take_row_tile(Job& job, unsigned tile_size) {
-  return {job, tile_size, start_tile(job, tile_size, [&](std::size_t ahead) {
-            if (threadIdx.x > 0 || (Shape::kPadded && job.has_gaps())) return;
-            const unsigned size = RowTile<Shape, Job>::size_of(job, ahead, tile_size);
-            prefetch(Shape::after(job.input, ahead * tile_size, size), size);
-            if constexpr (Job::kTakesPairs) prefetch(job.task.second + ahead * tile_size, size);
-          })};
-}
-
-template <typename Shape, typename Job>
-__global__ void __launch_bounds__(Shape::Tuning::kMostWarps* kWarpSize, Shape::Tuning::kBlocksEach)
+__global__ void __launch_bounds__(Shape::kMostWarps* kWarpSize, Shape::Tuning::kBlocksEach)
     scan_row_tiles(Job job, unsigned tile_size) {
-  __shared__ SharedArray<typename Job::State, Shape::Tuning::kMostWarps> warp_totals;
-  auto tile = take_row_tile<Shape>(job, tile_size);
+  using State = typename Job::State;
+  using Settling = typename Job::Settling;
+  __shared__ SharedArray<State, Shape::kMostWarps> totals;
+  RowTile<Shape, Job> tile(job, tile_size, start_tile(job, tile_size, [&](std::size_t ahead) {
+                             if (threadIdx.x > 0 || (Shape::kPadded && job.has_gaps())) return;
+                             const unsigned size =
+                                 RowTile<Shape, Job>::size_of(job, ahead, tile_size);
+                             job.sources().apply([&](const auto*... from) {
+                               (prefetch(Shape::after(from, ahead * tile_size, size), size), ...);
+                             });
+                           }));
   auto vectors = tile.load();
-  const auto total = tile.scan_span(vectors);
-  if (lane_number() == 0) warp_totals[warp_number()] = total;
-  if (job.task.exclusive) tile.make_exclusive(vectors);
-  __syncthreads();
-  if (warp_number() == 0) {
-    const unsigned warps = blockDim.x / kWarpSize;
-    const auto running = tile.scan_warp_totals(&warp_totals[0]);
-    const auto before =
-        tile.before_warps(running, tile.look_back(shuffle_from(running, warps - 1)));
-    if (lane_number() < warps) warp_totals[lane_number()] = before;
+  State total = tile.scan_span(vectors);
+  bool admitted = true;
+#pragma unroll
+  for (const auto& vector : vectors.items) {
+#pragma unroll
+    for (const State& state : vector.items) admitted &= Settling::admits(state);
   }
+  total = Settling::vouched(total, admitted);
+  if (lane_number() == 0) totals[warp_number()] = total;
+  if (Job::Types::kSources == 1 && job.task.exclusive) tile.make_exclusive(vectors);
   __syncthreads();
-  tile.store(vectors, typename Job::State(warp_totals[warp_number()]));
+
+  const auto chain = tile.chain();
+  const bool is_stored =
+      warp_number() == 0 && Settling::settle(chain, chain.scan_warp_totals(&totals[0]), &totals[0]);
+  if constexpr (Settling::kMayStore) {
+    if (__syncthreads_or(is_stored) != 0) return;
+  } else {
+    __syncthreads();
+  }
+  tile.store(vectors, State(totals[warp_number()]));
 }
 
 }  // namespace WARPLADDER_TARGET

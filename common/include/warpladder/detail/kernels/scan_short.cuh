@@ -11,7 +11,7 @@ inline namespace WARPLADDER_TARGET {
 
 /// A matrix has `blocks_each` neighbouring blocks.
 template <typename Access, typename Job>
-__global__ void __launch_bounds__(tuning::ScanShort::kThreads, 4)
+__global__ void __launch_bounds__(tuning::ScanShort::kThreads, tuning::ScanShort::kBlocksEach)
     scan_short_columns(Job job, unsigned blocks_each) {
   using Tuning = tuning::ScanShort;
   using Loaded = typename Access::Loaded;
@@ -27,11 +27,8 @@ __global__ void __launch_bounds__(tuning::ScanShort::kThreads, 4)
   auto running = filled<Access::kWidth>(task.start);
 #pragma unroll 1
   for (unsigned top = 0; top < rows; top += Tuning::kRowsInFlight) {
-    Loaded loaded[Tuning::kRowsInFlight] = {};
-#pragma unroll
-    for (unsigned row = 0; row < Tuning::kRowsInFlight; ++row, input += job.input_pitch) {
-      if (top + row < rows) loaded[row] = Loaded::load(input);
-    }
+    const auto loaded = load_rows<Loaded, Tuning::kRowsInFlight>(
+        input, job.input_pitch, [&](unsigned row) { return top + row < rows; });
 #pragma unroll
     for (unsigned row = 0; row < Tuning::kRowsInFlight; ++row, output += job.output_pitch) {
       if (top + row >= rows) continue;

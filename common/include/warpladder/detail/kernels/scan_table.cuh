@@ -36,7 +36,7 @@ __device__ Local scan_in_lanes(Array<Local, Width>& items, Local identity, Combi
   return items[Width - 1] = total;
 }
 
-inline constexpr unsigned kRegroupedRows = 4;
+inline constexpr unsigned kRegroupedRows = tuning::ScanTiles::kRegroupedRows;
 
 /// Scans `kRegroupedRows` rows, of which each lane has several narrow vectors. Scanning those where
 /// they are would take five shuffles each, so they go through shared memory, where each lane takes
@@ -104,13 +104,9 @@ __device__ void prefetch_later_tile(const Job& job, const TileGrid& grid, unsign
 /// The rows' own totals go to `row_totals`.
 template <typename Shape, typename Local, typename Job>
 __device__ auto load_own_table(Job& job, const MatrixTile<Shape, Job>& tile, Local* row_totals) {
-  using Loaded = typename Shape::Loaded;
   const auto identity = static_cast<Local>(job.task.identity);
   auto combine = job.task.combine;
-  Loaded loaded[Shape::kRowsPerWarp][Shape::kVectors] = {};
-  tile.for_each_input([&](int row, int index, bool inside, const auto* address) {
-    if (inside) loaded[row][index] = Loaded::load(address);
-  });
+  const auto loaded = tile.load();
   tile.prepare_chains(/*also_rows=*/true);
 
   constexpr unsigned kBatch = Shape::kVectors == 1 ? 1 : kRegroupedRows;

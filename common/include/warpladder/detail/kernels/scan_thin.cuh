@@ -117,10 +117,11 @@ class ThinTile {
     const Corner corner = corner_of(job_, plan_, ticket_.tile);
     Out* first = job_.output_at(corner.row, corner.column);
     if constexpr (Tall) {
-      for_each<8>(first, job_.output_pitch, corner.size,
-                  [&](unsigned /*step*/, bool inside, Out* address, const State& cell) {
-                    if (inside) *address = task.leave(cell);
-                  });
+      for_each<Shape::Tuning::kStoresUnrolled>(
+          first, job_.output_pitch, corner.size,
+          [&](unsigned /*step*/, bool inside, Out* address, const State& cell) {
+            if (inside) *address = task.leave(cell);
+          });
     } else {
       for (unsigned position = threadIdx.x; position < corner.size; position += kThreads) {
         const State* cell = &cells_[position];
@@ -295,10 +296,7 @@ class ThinTile {
 
 template <bool Tall, typename Job,
           typename Tuning = typename ThinShape<typename Job::Types>::Tuning>
-__global__ void __launch_bounds__(Tuning::kThreads,
-                                  tuning::on_large_multiprocessors(Tall ? Tuning::kTallBlocksEach
-                                                                        : Tuning::kWideBlocksEach,
-                                                                   3))
+__global__ void __launch_bounds__(Tuning::kThreads, Tuning::blocks_each(Tall))
     scan_thin(Job job, ThinPlan plan) {
   using Tile = ThinTile<Tall, Job>;
   __shared__ typename Tile::Cells cells;

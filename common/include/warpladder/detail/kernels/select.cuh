@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <warpladder/detail/blocks/look_back.cuh>
 #include <warpladder/detail/blocks/ticket.cuh>
-#include <warpladder/detail/blocks/vector.cuh>
+#include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
 
 namespace warpladder::detail {
@@ -15,19 +15,14 @@ inline namespace WARPLADDER_TARGET {
 
 using CountChain = LookBack<std::size_t, kWarpSize>;
 
-/// `test` is given the elements of `tested` if that is `Separate`, and otherwise the input's.
-template <typename T, typename Tested, typename Test, bool Separate>
+/// `test` is given the elements of the mask if there is one, and otherwise the input's.
+template <typename Test, typename T, typename... Mask>
 struct SelectJob {
   using Element = T;
   using Tuning = tuning::Select<T>;
-  static constexpr bool kSeparate = Separate;
-  template <bool Wide>
-  using Loaded = VectorOrElement<T, Tuning::kWidth, Wide>;
-  template <bool Wide>
-  using LoadedTests = VectorOrElement<Tested, Tuning::kWidth, Wide>;
+  static constexpr unsigned kElementBytes = (sizeof(T) + ... + sizeof(Mask));
 
-  const T* input;
-  const Tested* tested;
+  Several<const T*, const Mask*...> sources;
   std::size_t count;
   T* output;
   std::size_t* kept;
@@ -40,18 +35,6 @@ struct SelectJob {
   }
 };
 
-/// A lane's vectors, a warp's width apart, from `offset` in a tile of `size` elements.
-template <typename Loaded, unsigned Width, unsigned Vectors, typename T>
-__device__ Array<Loaded, Vectors> load_warp_tile(const T* tile, unsigned offset, unsigned size,
-                                                 bool full) {
-  const auto at = [&](unsigned index) { return offset + index * kWarpSize * Width; };
-  if (full)
-    return array_of<Vectors>([&](unsigned index) { return Loaded::load(tile + at(index)); });
-  return array_of<Vectors>([&](unsigned index) {
-    return Loaded::load_part(tile + at(index), 0, size - lesser(size, at(index)));
-  });
-}
-
 /// Puts what a warp keeps of its part of a tile at `packed`, with no gaps. Gives their number.
 template <bool Wide, typename Job, typename T>
 __device__ unsigned pack_kept(Job& job, unsigned tile, T* packed) {
@@ -60,24 +43,17 @@ __device__ unsigned pack_kept(Job& job, unsigned tile, T* packed) {
   constexpr unsigned kVectors = Tuning::kItems / kWidth;
   const std::size_t start = std::size_t{tile} * Tuning::kTile;
   const unsigned size = job.size_of(tile);
-  const bool full = size == Tuning::kTile;
   const unsigned offset = warp_number() * kWarpSize * Tuning::kItems + lane_number() * kWidth;
-  const auto vectors = load_warp_tile<typename Job::template Loaded<Wide>, kWidth, kVectors>(
-      job.input + start, offset, size, full);
-  const auto tests = [&] {
-    if constexpr (Job::kSeparate) {
-      return load_warp_tile<typename Job::template LoadedTests<Wide>, kWidth, kVectors>(
-          job.tested + start, offset, size, full);
-    } else {
-      return vectors;
-    }
-  }();
+  const auto loaded = job.sources.map([&](const auto* source) {
+    return load_warp_tile<kVectors, kWidth, Wide>(source + start, offset, size,
+                                                  size == Tuning::kTile);
+  });
 
   const unsigned lanes_below = (1U << lane_number()) - 1;
   unsigned total = 0;
 #pragma unroll
   for (unsigned index = 0; index < kVectors; ++index) {
-    const auto tested = tests[index].unpack();
+    const auto tested = loaded.last()[index].unpack();
     bool keeps[kWidth];
     unsigned place = total;
 #pragma unroll
@@ -87,7 +63,7 @@ __device__ unsigned pack_kept(Job& job, unsigned tile, T* packed) {
       place += __popc(votes & lanes_below);
       total += __popc(votes);
     }
-    const auto items = vectors[index].unpack();
+    const auto items = loaded.first[index].unpack();
 #pragma unroll
     for (unsigned item = 0; item < kWidth; ++item) {
       if (keeps[item]) packed[place++] = items[item];
@@ -98,10 +74,8 @@ __device__ unsigned pack_kept(Job& job, unsigned tile, T* packed) {
 
 /// What a tile keeps waits in shared memory, so each store is of neighbours however few are kept.
 template <bool Wide, typename Job>
-__global__ void __launch_bounds__(Job::Tuning::kWarps* kWarpSize,
-                                  Wide ? tuning::on_large_multiprocessors(Job::Tuning::kBlocksEach,
-                                                                          4)
-                                       : 2) select_tiles(Job job) {
+__global__ void __launch_bounds__(Job::Tuning::kWarps* kWarpSize, Job::Tuning::blocks_each(Wide))
+    select_tiles(Job job) {
   using Tuning = typename Job::Tuning;
   __shared__ SharedArray<typename Job::Element, Tuning::kTile> packed;
   __shared__ unsigned totals[Tuning::kWarps];
@@ -109,7 +83,7 @@ __global__ void __launch_bounds__(Job::Tuning::kWarps* kWarpSize,
   const Ticket ticket = take_ticket(job.tickets, [&] {
     const unsigned ahead = blockIdx.x + Tuning::kLeadTiles;
     if (threadIdx.x != kWarpSize || ahead >= gridDim.x) return;
-    prefetch(job.input + std::size_t{ahead} * Tuning::kTile, job.size_of(ahead));
+    prefetch(job.sources.first + std::size_t{ahead} * Tuning::kTile, job.size_of(ahead));
   });
   const CountChain chain{job.slots, Tuning::kSlotStride, gridDim.x, ticket.tag};
   if (warp_number() == 0) chain.prepare(ticket.tile);
@@ -134,8 +108,7 @@ __global__ void __launch_bounds__(Job::Tuning::kWarps* kWarpSize,
   }
   __syncthreads();
 
-  auto* first = job.output + tiles_before + warps_before;
-  for (unsigned index = lane_number(); index < kept; index += kWarpSize) first[index] = own[index];
+  store_packed(job.output + tiles_before + warps_before, own, kept);
 }
 
 }  // namespace WARPLADDER_TARGET

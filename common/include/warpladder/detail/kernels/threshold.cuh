@@ -97,15 +97,13 @@ struct Search {
     const unsigned end = left < kSearchTile ? static_cast<unsigned>(left) : kSearchTile;
 
     // A thread past the end of the last tile reads its last vector again, which changes nothing.
-    typename VectorSpan<T>::Loaded loaded[kSearchLoads];
-#pragma unroll
-    for (unsigned load = 0; load < kSearchLoads; ++load) {
+    const auto loaded = array_of<kSearchLoads>([&](unsigned load) {
       const unsigned index = threadIdx.x + load * kSearchBlockSize;
-      loaded[load] = input.load(first, index < end ? index : end - 1);
-    }
+      return input.load(first, index < end ? index : end - 1);
+    });
     bool hit = false;
 #pragma unroll
-    for (const auto& vector : loaded) {
+    for (const auto& vector : loaded.items) {
 #pragma unroll
       for (const T& item : vector.unpack().items) hit |= is_hit(item);
     }

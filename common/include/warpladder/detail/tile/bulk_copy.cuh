@@ -8,18 +8,23 @@
 
 namespace warpladder::detail {
 
-/// To be declared __shared__. It goes through one phase for each set of copies.
+/// To be declared __shared__. A phase ends once all have arrived, and all bytes have landed.
 struct Landing {
   std::uint64_t barrier;
 
 #if __CUDA_ARCH__ >= 900
   /// By one thread, before a barrier of the block.
-  __device__ void prepare() {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(shared(this)) : "memory");
+  __device__ void prepare(unsigned arrivals) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared(this)), "r"(arrivals)
+                 : "memory");
     give_to_copies();
   }
 
-  /// By the thread that starts a phase's copies.
+  __device__ void arrive() {
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared(this)) : "memory");
+  }
+
+  /// The same, by a thread that is going to start copies of so many bytes.
   __device__ void expect(unsigned bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared(this)),
                  "r"(bytes)
