@@ -173,6 +173,12 @@ def test_start_hint_and_progress_take_the_folder(tmp_path):
             "changed_input",
         ),
         ("cudaMemset(total, 0, sizeof(float));", "return;", "unwritten_result"),
+        (
+            "cudaMemset(total, 0, sizeof(float));",
+            "float was; cudaMemcpy(&was, total, 4, cudaMemcpyDefault);"
+            "if (was != was) cudaMemset(total, 0, 4);",
+            "second_call",
+        ),
         ("at < n;", "at < min(n, 256);", "larger_case"),
     ],
 )

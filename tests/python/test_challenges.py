@@ -58,13 +58,15 @@ def test_the_estimate_gives_the_recorded_medal_to_four_answers_in_five():
 def test_a_medal_is_measured_if_it_can_be_and_otherwise_marked():
     challenge = CHALLENGES["c2_dot_product"]
     exercise = Exercise(challenge, "", (), (), None, "helpers", challenge.folder)
-    report = Report(exercise, None, ("simulator",))
+    report = Report(exercise, Source(challenge.folder, "// cudaFree"), ("simulator",))
     assert medal_for(report).marked == "bronze"
     assert medal_for(replace(report, fault=Fault("error"))) is None
 
     own = forecast.of_answer(stored.of_stage(challenge), challenge, H100)
     report = replace(report, forecast=own)
     assert (report.answer, medal_for(report).marked) == (Answer.PASSED, "gold (estimated)")
+    freeing = replace(report, source=Source(challenge.folder, "cudaFree(sums);"))
+    assert medal_for(freeing).marked == "bronze"
 
     def measured(gpu, seconds, ours=None):
         timed = Bandwidth(gpu, Timing("", 1, seconds), ours and Timing("", 1, ours))

@@ -12,18 +12,36 @@ namespace {
 
 using Bytes = std::shared_ptr<const std::vector<std::byte>>;
 
-/// Null where it holds what the check put there. Any other place may hold the same bits by right.
-std::string json_at(const Argument& array, const std::byte* values, std::size_t index) {
+/// A second call finds this in place of the usual poison, which any maximum would replace.
+constexpr int kLargeGarbage = 0x7f;
+
+bool is_filled_with(int byte, const std::byte* element, std::size_t size) {
+  const auto count = std::count(element, element + size, static_cast<std::byte>(byte));
+  return static_cast<std::size_t>(count) == size;
+}
+
+/// Whether it holds what the check put there. Any other place may hold the same bits by right.
+bool is_unset(const Argument& array, const std::byte* values, std::size_t index) {
   const std::size_t size = array.element.bytes;
-  const std::byte* value = values + index * size;
-  const auto garbage =
-      static_cast<std::byte>(array.element.is_float ? kPoison<float> : kPoison<int>);
-  const auto is_garbage = [&](const std::byte* at) {
-    return static_cast<std::size_t>(std::count(at, at + size, garbage)) == size;
+  const int poison = array.element.is_float ? kPoison<float> : kPoison<int>;
+  const auto is_garbage = [&](const std::byte* all) {
+    const std::byte* element = all + index * size;
+    return is_filled_with(poison, element, size) || is_filled_with(kLargeGarbage, element, size);
   };
-  const bool is_unset =
-      array.role == Role::kOutput && is_garbage(value) && !is_garbage(&array.after[index * size]);
-  return is_unset ? "null" : array.element.json(value);
+  return array.role == Role::kOutput && is_garbage(values) && !is_garbage(array.after.data());
+}
+
+std::string json_at(const Argument& array, const std::byte* values, std::size_t index) {
+  const bool unset = is_unset(array, values, index);
+  return unset ? "null" : array.element.json(values + index * array.element.bytes);
+}
+
+void enlarge_garbage(Argument& output) {
+  const std::size_t size = output.element.bytes;
+  for (std::size_t index = 0; index < output.count(); ++index) {
+    if (!is_unset(output, output.before.data(), index)) continue;
+    std::memset(&output.before[index * size], kLargeGarbage, size);
+  }
 }
 
 std::optional<std::size_t> first_wrong(const Argument& array, const std::vector<std::byte>& got) {
@@ -61,11 +79,15 @@ class SolveTrial final : public Trial {
   }
 
   void poison(cudaStream_t stream) override {
+    for (Argument& one : case_.arguments) {
+      if (one.role == Role::kOutput && has_run_) enlarge_garbage(one);
+      if (one.role != Role::kScratch) continue;
+      const int garbage = has_run_ ? kLargeGarbage : kPoison<float>;
+      check(cudaMemsetAsync(address_of(one), garbage, one.bytes(), stream), "poisoning memory");
+    }
+    has_run_ = true;
     fill(Role::kOutput);
     restore();
-    for (const Argument& one : case_.arguments) {
-      if (one.role == Role::kScratch) ladder::poison(address_of(one), one.bytes(), stream);
-    }
     check(cudaDeviceSynchronize(), "preparing");
   }
 
@@ -137,6 +159,7 @@ class SolveTrial final : public Trial {
   CaseFile case_;
   std::vector<DeviceMemory<std::byte>> memory_;
   std::vector<Word> words_;
+  bool has_run_ = false;
 };
 
 }  // namespace

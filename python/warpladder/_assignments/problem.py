@@ -184,7 +184,7 @@ class Problem:
                     Probe(one, Usual.WRONG_VALUES if one is cases[0] else Usual.LARGER_CASE)
                     for one in cases
                 ),
-                Probe(twice, Usual.STALE_STATE, conclusive=True),
+                Probe(twice, Usual.SECOND_CALL, conclusive=True),
             ],
             counted=cases[-1],
             telltales=_TELLTALES,

@@ -78,8 +78,14 @@ class Usual(Cause):
         "Even the smallest case goes wrong. Work it by hand, and follow your kernel on it."
     )
     LARGER_CASE = (
-        "Every smaller case is right. Look at what is new in this one: a last block that is not "
-        "full, more than one warp or block, or its values."
+        "Every smaller case is right, so look at what is new in this one: a last block that is not "
+        "full, rows and columns that differ, or more than one warp or block. warp_reduce and "
+        "block_reduce do not keep values in their order."
+    )
+    SECOND_CALL = (
+        "The first call is right and the second is not. It finds other garbage in the outputs and "
+        "in scratch memory, and whatever the first left in a __device__ variable. Clear each "
+        "total, maximum and counter on every call."
     )
     CHANGED_INPUT = (
         "The kernel writes to an array that it should only read. Keep what it works out in "

@@ -23,7 +23,7 @@ class Forecast:
     """For an exercise: the estimate for its stage's own kernel."""
     recorded_seconds: float | None = None
     """For a stage: what was measured on that card."""
-    rival: str = "The stage's own kernel"
+    of_assignment: bool = False
 
     @property
     def limit_seconds(self) -> float | None:
@@ -57,6 +57,6 @@ def of_answer(call: Call, stage: Stage, card: Card) -> Forecast | None:
     own_seconds = own.estimate.seconds if own and own.call.shape == call.shape else None
     if isinstance(stage, Assignment):
         limit = challenges.limit_of(stage.name, card.results.gpu) if stage.is_challenge else None
-        return Forecast(card, call, estimate, limit, own_seconds, rival="Our best")
+        return Forecast(card, call, estimate, limit, own_seconds, of_assignment=True)
     limit = card.timing(stage.problem, LIMIT, call)
     return Forecast(card, call, estimate, limit, stage_seconds=own_seconds)

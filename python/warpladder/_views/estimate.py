@@ -66,17 +66,18 @@ def reasons(estimate: Estimate, home: Path | None) -> Iterator[Text]:
 
 def forecast_lines(forecast: Forecast, home: Path) -> Iterator[Text]:
     call, share = forecast.call, forecast.share_of_limit
-    text = (
-        f"Estimated on {forecast.card.name}, for {call.type} of size {size_text(call.shape)}: "
-        f"about {rough_time(forecast.estimate.seconds)}"
-    )
+    given, rival = f"{call.type} of size {size_text(call.shape)}", "The stage's own kernel"
+    if forecast.of_assignment:
+        given, rival = "the timed case", "Our best"
+    time = rough_time(forecast.estimate.seconds)
+    text = f"Estimated on {forecast.card.name}, for {given}: about {time}"
     if share:
         text += (
             f", {min(share, 1):.0%} of the limit" if share >= 0.01 else ", under 1% of the limit"
         )
     text += "."
     if forecast.stage_seconds:
-        text += f" {forecast.rival}: {rough_time(forecast.stage_seconds)}."
+        text += f" {rival}: {rough_time(forecast.stage_seconds)}."
     if forecast.recorded_seconds:
         text += f" Measured on that card: {rough_time(forecast.recorded_seconds)}."
     yield Text(text, "bold")

@@ -262,5 +262,5 @@ def on_gpu(report: Report, builder: Builder, folder: Path, device: int, gpu: str
         timed = None if ours.exception() else ours.result().time(plan)
     reference = timed if isinstance(timed, Timing) and timed.input == yours.input else None
     if probes.timed:
-        yours = replace(yours, input=f"{probes.timed.type}/{probes.timed.size}")
+        yours = replace(yours, input="the timed case")
     return replace(report, bandwidth=Bandwidth(gpu, yours, reference))

@@ -135,6 +135,8 @@ def _next_step(report: Report, folder: Path | None) -> str:
     lines, siblings = [], all_hunts() if stage.is_hunt else all_stages()
     if isinstance(stage, Assignment):
         siblings = {**all_challenges()} if stage.is_challenge else {}
+        if (medal := medal_for(report)) and medal.name != "gold":
+            lines.append(f"For a better medal:  {command_for('hint', stage, folder)}")
     elif stage.kernel.is_file():
         lines.append(f"Compare yours with {shown(stage.kernel)}.")
     later = [one for one in siblings.values() if one.name > stage.name]

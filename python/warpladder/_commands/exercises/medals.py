@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from warpladder._catalog.assignments import Assignment
+from warpladder._commands.exercises.goals import Evidence
 from warpladder._commands.exercises.report import Answer, Report
 from warpladder._estimate import challenges
 from warpladder._views.wording import time_text
@@ -22,7 +23,8 @@ class Medal:
 
     def sentence(self, report: Report) -> str:
         if self.over_best is None:
-            return f"Medal: {self.name}. A better one needs a measured or an estimated time."
+            freeing = ", and no estimate covers cudaFree" * _frees(report)
+            return f"Medal: {self.name}. A better one needs a time{freeing}."
         verb = "is estimated to take" if self.by == "estimate" else "takes"
         best = f" ({time_text(best)})" if (best := _measured_best(report)) else ""
         bounds = ", ".join(f"{name} within {bound:g}x" for name, bound in challenges.MEDALS.items())
@@ -30,6 +32,11 @@ class Medal:
             f"Medal: {self.marked}. It {verb} {self.over_best:.2f}x the time of our best{best}: "
             f"{bounds}."
         )
+
+
+def _frees(report: Report) -> bool:
+    """Memory that is allocated on every call can cost more than all the kernels."""
+    return bool(Evidence(report.source.path, report.source.text, None).lines_with(r"\bcudaFree\b"))
 
 
 def _measured_best(report: Report) -> float | None:
@@ -48,7 +55,7 @@ def medal_for(report: Report) -> Medal | None:
         return None
     if report.bandwidth and (best := _measured_best(report)):
         over_best, by = report.bandwidth.yours.median_s / best, "measurement"
-    elif forecast and forecast.stage_seconds:
+    elif forecast and forecast.stage_seconds and not _frees(report):
         over_best, by = forecast.estimate.seconds / forecast.stage_seconds, "estimate"
     else:
         return Medal(challenges.ANY_RIGHT_ANSWER)
