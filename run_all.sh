@@ -6,6 +6,7 @@
 #   ./run_all.sh lint          every formatter and linter
 #   ./run_all.sh install-tools only the compilers and libraries, for a copy that pip installs
 #   ./run_all.sh install-nvcc  only NVIDIA's compiler, if the machine has none
+#   ./run_all.sh install-cub   only the newest CUB, for the benchmark's peers
 #   ./run_all.sh COMMAND ...   any warpladder command; see --help
 set -euo pipefail
 
@@ -180,5 +181,6 @@ case $command in
   lint) exec "$python" "$root/tools/lint.py" "${@:2}" ;;
   install-tools) ;;
   install-nvcc) exec "$python" "$root/tools/install_nvcc.py" ;;
+  install-cub) exec "$python" "$root/tools/install_cub.py" ;;
   *) exec "$python" -m warpladder "$@" ;;
 esac

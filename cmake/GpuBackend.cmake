@@ -63,6 +63,7 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
     "set CUDACXX to its nvcc, and delete the build folder.")
 endif()
 include(Toolkit)
+include(PeerHeaders)
 set(CMAKE_CUDA_STANDARD 17)
 
 option(WARPLADDER_COMPILE_ONLY "Optimise nothing, because no kernel will run" OFF)

@@ -7,6 +7,8 @@ target_link_libraries(bench_core PUBLIC problem_headers benchmark::benchmark)
 if(WARPLADDER_BACKEND STREQUAL "gpu")
   add_library(gpu_stopwatch OBJECT driver_monitor.cpp gpu_stopwatch.cu)
   target_link_libraries(gpu_stopwatch PUBLIC problem_headers)
+  # It reports the version of the peers' CUB.
+  target_link_libraries(gpu_stopwatch PRIVATE peer_headers)
   add_library(gpu_bench OBJECT main.cpp)
   target_link_libraries(gpu_bench PUBLIC bench_core ${CMAKE_DL_LIBS})
   target_sources(gpu_bench INTERFACE $<TARGET_OBJECTS:gpu_stopwatch>)

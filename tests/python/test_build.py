@@ -71,6 +71,15 @@ def test_a_missing_library_is_named_and_looked_for_again(root):
     assert (cmake.build("simulator", ["tiny"]) / "tiny").exists()
 
 
+def test_the_peers_follow_warpladder_cub_and_go_back_without_it(root, monkeypatch):
+    monkeypatch.setattr(machine, "nvcc", lambda: root / "nvcc")
+    monkeypatch.chdir(root)
+    for given, expected in (("headers", root.resolve() / "headers"), ("", "")):
+        monkeypatch.setenv("WARPLADDER_CUB", given)
+        cache = (cmake.configure("gpu") / "CMakeCache.txt").read_text()
+        assert f"WARPLADDER_CUB:UNINITIALIZED={expected}\n" in cache
+
+
 def test_missing_tools_are_named(root, monkeypatch):
     monkeypatch.setenv("CUDACXX", str(root / "no-nvcc"))
     with pytest.raises(cmake.MissingPackageError, match="nvcc was not found"):

@@ -58,8 +58,10 @@ def _options(backend: Backend) -> dict[str, str]:
     if nvcc is None:
         raise MissingPackageError(machine.no_nvcc())
     capabilities = sorted({gpu.capability for gpu in machine.driver().gpus})
+    cub = os.environ.get("WARPLADDER_CUB", "")
     return options | {
         "CMAKE_CUDA_COMPILER": str(nvcc),
+        "WARPLADDER_CUB": cub and str(Path(cub).resolve()),
         "WARPLADDER_CAPABILITIES": ";".join(map(str, capabilities or [machine.OLDEST_CAPABILITY])),
     }
 

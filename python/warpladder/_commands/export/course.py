@@ -16,12 +16,14 @@ _ALWAYS = (
     *("run_all.sh", "pyproject.toml", "environment.yml", ".clang-format"),
     *(".devcontainer/Dockerfile", ".devcontainer/devcontainer.json"),
     *("CMakeLists.txt", "CMakePresets.json", "cmake/*.cmake", "stages/CMakeLists.txt"),
-    *("tools/install_nvcc.py", "tools/missing_packages.py"),
+    *(f"tools/{name}.py" for name in ("install_cub", "install_nvcc", "missing_packages")),
+    "tools/pip_install.py",
     *(f"python/warpladder/**/*.{kind}" for kind in ("py", "html", "css", "js")),
     *("python/warpladder/py.typed", "python/warpladder/_commands/apply/text/summary_words.txt"),
     *(f"common/*/**/*.{kind}" for kind in ("h", "hpp", "cpp", "cuh", "cu", "cu.in", "py")),
     *("common/*/CMakeLists.txt", "common/problems/*/problem.json", "common/sim/include/cuda/*"),
     *(f"plots/{data}/*.json" for data in ("recorded", "profiles", "everyday", "challenges")),
+    "plots/older_cub/*.json",
     *("stages/*/stage.json", "hunts/*/stage.json", str(PAGE)),
 )
 _IF_LINKED = (
