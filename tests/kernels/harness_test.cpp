@@ -4,6 +4,7 @@
 
 #include "cases/approximate.hpp"
 #include "cases/array_verdict.hpp"
+#include "families/line_sum/input.hpp"
 #include "families/scan/input.hpp"
 #include "support.hpp"
 
@@ -73,6 +74,12 @@ TEST(ArrayVerdict, IsExactUnlessGivenARule) {
   EXPECT_TRUE(judge_host_array(&got, &expected, {1, 1, 1}, near).right);
   const float not_a_number = NAN;
   EXPECT_FALSE(judge_host_array(&not_a_number, &not_a_number, {1, 1, 1}).right);
+}
+
+TEST(LineSums, CountTheirTotalsWhereTheyAreOverOnePercent) {
+  const Workload workload = matrix_workload({100, 99});
+  EXPECT_EQ(LineSumInput(workload, Lines::kRows).must_write, 100 * sizeof(float));
+  EXPECT_EQ(LineSumInput(workload, Lines::kColumns).must_write, 0U);
 }
 
 TEST(ScanReference, StartsAfreshInEachMatrixOfABatch) {

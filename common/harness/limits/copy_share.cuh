@@ -1,9 +1,15 @@
 // The limit of a problem that writes less than it reads: all is read, and a share of it is copied.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <vector>
 #include <warpladder/detail/blocks/vector.cuh>
+
+#include "cases/trial.hpp"
+#include "inputs/element_types.hpp"
+#include "runtime.hpp"
 
 namespace ladder {
 
@@ -64,6 +70,27 @@ struct SharedCopy {
     const auto kernel = std::array{copy_share<1>, copy_share<2>, copy_share<4>}.at(tuning % 3);
     kernel<<<share().tiles, threads(), 0, stream>>>(static_cast<const uint4*>(input), share(),
                                                     static_cast<uint4*>(output), checksum, adds);
+  }
+
+  /// The output of the timed run and the checksum of another must add up to the input's, `right`.
+  /// Values with few bits can do that by chance, so no poisoned float may be left either.
+  Verdict judge(const void* input, void* output, unsigned* checksum, unsigned right) const {
+    std::vector<unsigned> words(share().written * tile_size());
+    download(words.data(), static_cast<const unsigned*>(output), words.size());
+    if (std::find(words.begin(), words.end(), ~0U) != words.end()) {
+      return {false, "a word left unwritten", "none"};
+    }
+    check(cudaMemset(checksum, 0, sizeof(unsigned)), "clearing the checksum");
+    run(input, output, checksum, /*adds=*/true, nullptr);
+    unsigned got = download(checksum);
+    for (const unsigned word : words) got ^= word;
+    return {got == right, "checksum " + to_text(got), "checksum " + to_text(right)};
+  }
+
+  static void require_whole_tiles(const Workload& workload) {
+    if (workload.count == 0 || workload.count % kLargestTile != 0 || workload.offset > 0) {
+      throw DoesNotFit("the limit needs whole, aligned tiles");
+    }
   }
 };
 

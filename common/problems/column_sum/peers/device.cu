@@ -3,7 +3,7 @@
 
 #include "column_sum/input.hpp"
 #include "families/line_sum/peers/cub.cuh"
-#include "families/reduction/device_trial.hpp"
+#include "families/reduction/peers/writing_limit.cuh"
 
 namespace ladder {
 namespace {
@@ -15,8 +15,8 @@ void with_cub(const LineSumJob& job) {
                      job.rows);
 }
 
-const bool kAdded = add_cub_peer<DeviceTrial<ColumnSumInput, &with_cub>>() &&
-                    add_trials<LimitTrial<ColumnSumInput>>("limit");
+const bool kAdded =
+    add_cub_peer<DeviceTrial<ColumnSumInput, &with_cub>>() && add_writing_limit<ColumnSumInput>();
 
 }  // namespace
 }  // namespace ladder

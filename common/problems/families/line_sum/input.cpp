@@ -14,6 +14,7 @@ LineSumInput::LineSumInput(const Workload& workload, Lines lines)
     return workload.values ? static_cast<float>(workload.values(index)) : seeded(index);
   };
   add_array(workload.count, workload.offset, value_at);
+  add_result(totals_.size() * sizeof(float));
 
   // Values are computed, not read, so walking down a column costs no more than along a row.
   const bool of_rows = lines == Lines::kRows;

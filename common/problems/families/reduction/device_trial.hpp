@@ -22,7 +22,7 @@ class InputTrial : public Trial {
   explicit InputTrial(const Workload& workload) : input_(last_input_of<Input>(workload)) {}
 
   [[nodiscard]] std::size_t bytes() const final {
-    std::size_t total = 0;
+    std::size_t total = input().must_write;
     for (const Region& region : input().must_read) total += region.bytes;
     return total;
   }
@@ -111,8 +111,8 @@ bool add_trials(const std::string& name, Execution execution = Execution::kEnque
 }
 
 template <typename... Trials>
-bool add_cub_peer() {
-  return add_trials<Trials...>("cub", Execution::kEnqueued, INT_MAX,
+bool add_cub_peer(const std::string& name = "cub") {
+  return add_trials<Trials...>(name, Execution::kEnqueued, INT_MAX,
                                "CUB is given a 32-bit count, with which it is fastest");
 }
 

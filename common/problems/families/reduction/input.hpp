@@ -21,6 +21,8 @@ struct ArrayInput {
   /// One, or two of the same length.
   std::vector<InputArray<T>> arrays;
   std::vector<Region> must_read;
+  /// The bytes of its result, if they are enough to count.
+  std::size_t must_write = 0;
 
   [[nodiscard]] const T* elements(std::size_t array = 0) const { return arrays[array].elements; }
   [[nodiscard]] std::size_t count() const { return arrays.front().count; }
@@ -40,6 +42,11 @@ struct ArrayInput {
   void add_array(std::size_t count, std::size_t offset, const ValueAt& value_at) {
     const InputArray<T>& array = arrays.emplace_back(make_array<T>(count, offset, value_at));
     must_read.push_back({array.elements, count * sizeof(T), array.checksum});
+  }
+
+  /// A result counts if it is over 1% of the input. Its limit must then be a WritingLimitTrial.
+  void add_result(std::size_t bytes) {
+    if (100 * bytes > arrays.size() * count() * sizeof(T)) must_write = bytes;
   }
 };
 

@@ -1,6 +1,6 @@
 // CUB, and the limit.
 #include "families/line_sum/peers/cub.cuh"
-#include "families/reduction/device_trial.hpp"
+#include "families/reduction/peers/writing_limit.cuh"
 #include "row_sum/input.hpp"
 
 namespace ladder {
@@ -8,8 +8,8 @@ namespace {
 
 void with_cub(const LineSumJob& job) { sum_lines_with_cub(job, job.input, job.rows, job.columns); }
 
-const bool kAdded = add_cub_peer<DeviceTrial<RowSumInput, &with_cub>>() &&
-                    add_trials<LimitTrial<RowSumInput>>("limit");
+const bool kAdded =
+    add_cub_peer<DeviceTrial<RowSumInput, &with_cub>>() && add_writing_limit<RowSumInput>();
 
 }  // namespace
 }  // namespace ladder
