@@ -30,7 +30,7 @@ class Problem:
     peers: Mapping[str, str] = field(default_factory=dict)
     """Labels of the peers that only this problem has."""
     composed: Sequence[str] = ()
-    """The common peers that have no call for it, so that we put one together."""
+    """The peers, by variant, that we put together from calls that do other jobs."""
     inputs: Mapping[str, str] = field(default_factory=dict)
     """Labels of its special inputs."""
     coalescing_chart: str = ""

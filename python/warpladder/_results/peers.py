@@ -22,11 +22,17 @@ def best_peer(timings: Mapping[str, Timing | None]) -> str | None:
 
 
 def is_composed(problem: str, peer: str) -> bool:
-    return peer.partition("_")[0] in described(problem).composed
+    return peer in described(problem).composed
+
+
+def release_of(peer: str, results: Results, problem: str) -> str:
+    """Empty if it has none, or the file does not say."""
+    key, _ = _VERSIONS.get(peer.partition("_")[0], ("", ""))
+    return results.fact(key, problem).partition("+")[0]
 
 
 def label_with_version(peer: str, results: Results, problem: str) -> str:
-    key, form = _VERSIONS.get(peer.partition("_")[0], ("", ""))
-    label, version = common_peer_label(peer) or peer, results.fact(key, problem).partition("+")[0]
+    _, form = _VERSIONS.get(peer.partition("_")[0], ("", ""))
+    label, version = common_peer_label(peer) or peer, release_of(peer, results, problem)
     name, _, kind = label.partition(" ")
     return ", ".join(filter(None, [f"{name} {form.format(version)}", kind])) if version else label

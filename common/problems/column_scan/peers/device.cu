@@ -6,10 +6,11 @@
 namespace ladder {
 namespace {
 
-void with_cub(const ScanJob<float>& job) { scan_columns_with_cub(job, job.input); }
+void with_cub(const ScanJob<float>& job, CubScan way) {
+  scan_columns_with_cub(job, job.input, way);
+}
 
-const bool kAdded =
-    add_scan_variant<ScanJobTrial<&with_cub>>(kColumnScan, "cub") && add_copy_limit(kColumnScan);
+const bool kAdded = add_cub_scans<&with_cub>(kColumnScan) && add_copy_limit(kColumnScan);
 
 }  // namespace
 }  // namespace ladder

@@ -6,8 +6,7 @@
 namespace ladder {
 namespace {
 
-const bool kAdded = add_scan_variant<ScanJobTrial<&scan_rows_with_cub>>(kRowScan, "cub") &&
-                    add_copy_limit(kRowScan);
+const bool kAdded = add_cub_scans<&scan_rows_with_cub>(kRowScan) && add_copy_limit(kRowScan);
 
 }  // namespace
 }  // namespace ladder

@@ -6,13 +6,12 @@
 namespace ladder {
 namespace {
 
-void with_cub(const ScanJob<float>& job) {
-  scan_rows_with_cub(job);
-  scan_columns_with_cub(job, job.output);
+void with_cub(const ScanJob<float>& job, CubScan way) {
+  scan_rows_with_cub(job, way);
+  scan_columns_with_cub(job, job.output, way);
 }
 
-const bool kAdded =
-    add_scan_variant<ScanJobTrial<&with_cub>>(kSummedArea, "cub") && add_copy_limit(kSummedArea);
+const bool kAdded = add_cub_scans<&with_cub>(kSummedArea) && add_copy_limit(kSummedArea);
 
 }  // namespace
 }  // namespace ladder

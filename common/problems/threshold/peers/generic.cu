@@ -8,6 +8,11 @@
 
 #include <climits>
 #include <cub/device/device_reduce.cuh>
+#include <cub/version.cuh>
+
+#if CUB_VERSION >= 300300
+#include <cub/device/device_find.cuh>
+#endif
 
 #include "families/reduction/host_trial.hpp"
 #include "peers/cub_call.hpp"
@@ -76,6 +81,53 @@ warpladder::Bounds with_thrust(const ThresholdInput& input, ScratchAllocator& al
 
 const bool kAdded = add_cub_peer<DeviceTrial<ThresholdInput, &with_cub>>() &&
                     add_trials<ThrustTrial<&with_thrust>>("thrust", Execution::kWaitsForGpu);
+
+#if CUB_VERSION >= 300300
+/// The same two searches, with no trip to the host between them. So with no hit, both read it all.
+class FindTrial final : public InputTrial<ThresholdInput> {
+ public:
+  using InputTrial::InputTrial;
+
+  void poison(cudaStream_t stream) override {
+    ladder::poison(steps_.get(), 2, stream);
+    scratch_.poison(stream);
+  }
+
+  void launch(cudaStream_t stream) override {
+    scratch_.rewind();
+    const float* start = input().elements();
+    find(start, steps_.get(), stream);
+    find(thrust::make_reverse_iterator(start + input().count()), steps_.get() + 1, stream);
+  }
+
+  Verdict judge() override {
+    const std::size_t from_start = download(steps_.get());
+    const std::size_t from_end = download(steps_.get() + 1);
+    const std::size_t count = input().count();
+    if (from_start == count && from_end == count) return input().judge(ThresholdInput::kNone);
+    return input().judge({true, from_start, count - 1 - from_end});
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.bytes(); }
+
+ private:
+  template <typename Values>
+  void find(Values values, unsigned* steps, cudaStream_t stream) {
+    if (input().count() == 0) throw DoesNotFit("CUB's search needs an element");
+    call_cub(scratch_, [&](void* scratch, std::size_t& bytes) {
+      return cub::DeviceFind::FindIf(scratch, bytes, values, steps,
+                                     IsHit{ThresholdInput::kThreshold},
+                                     static_cast<int>(input().count()), stream);
+    });
+  }
+
+  /// To the first hit from each end, or the count if there is none.
+  DeviceMemory<unsigned> steps_ = allocate<unsigned>(2);
+  Scratch scratch_;
+};
+
+const bool kAddedFind = add_cub_peer<FindTrial>("cub_find");
+#endif
 
 }  // namespace
 }  // namespace ladder
