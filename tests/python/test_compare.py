@@ -182,6 +182,22 @@ def test_runs_that_do_not_compare_are_flagged_and_shown_at_a_size_they_share(des
     assert "Sum f32, 2²²" in desk.page()
 
 
+def test_a_limit_that_counts_more_bytes_is_flagged_and_not_blamed_on_the_machine(desk):
+    rows = [row | {"bytes": 4.25 * LARGE} for row in at_large(top=1000, limit=900)]
+    files = desk.file("before", at_large(top=1000, limit=1000)), desk.file("after", rows)
+    assert desk.compare(*files, "--fail-on-slowdown").status == 0
+    flags = {row["file"]: row["run_flags"] for row in desk.table()}
+    assert flags == {"before.json": "other bytes", "after.json": ""}
+    assert "points at the machine" not in desk.page()
+
+
+@pytest.mark.parametrize(("version", "blamed"), [("3.0.1", True), ("3.5.0", False)])
+def test_only_the_same_cub_can_point_at_the_machine(desk, version, blamed):
+    after = desk.file("after", at_large(top=1000, cub=800), cub_version=version)
+    desk.compare(desk.file("before", at_large(top=1000, cub=900)), after)
+    assert ("points at the machine" in desk.page()) == blamed
+
+
 def test_a_class_is_a_crowd_that_one_small_card_does_not_hold_back(desk):
     for number in range(99):
         desk.file(f"{number}/results", at_large(top=900 + number, cub=900, limit=1000))

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from warpladder._commands.compare.runs import Run
+from warpladder._catalog.variants import LIMIT
+from warpladder._commands.compare.figures import timing_of
+from warpladder._commands.compare.runs import Run, Task
 from warpladder._results import Row
 from warpladder._views.wording import plural
 
@@ -72,6 +74,24 @@ def _other_sizes(runs: Sequence[Run]) -> Iterator[Caution]:
         yield Caution("other sizes", text, odd)
 
 
+def _other_bytes(runs: Sequence[Run]) -> Iterator[Caution]:
+    counts: dict[tuple[Task, str], dict[int, list[Run]]] = {}
+    for run in runs:
+        for task, by_shape in run.rows_by_task.items():
+            for shape, by_variant in by_shape.items():
+                if limit := timing_of(by_variant, LIMIT):
+                    counts.setdefault((task, shape), {}).setdefault(limit.bytes, []).append(run)
+    disputed = {case: by_bytes for case, by_bytes in counts.items() if len(by_bytes) > 1}
+    fewer = {run for one in disputed.values() for count in sorted(one)[:-1] for run in one[count]}
+    if odd := [run for run in runs if run in fewer]:
+        cases = _some([f"{task.problem} at {shape}" for task, shape in disputed], ", ")
+        text = (
+            f"Times compare, but GB/s and shares of the limit do not, for {cases}. "
+            f"Fewer bytes are counted in {names_of(odd)}."
+        )
+        yield Caution("other bytes", text, odd)
+
+
 def _flawed(runs: Sequence[Run]) -> Iterator[Caution]:
     flaws: dict[tuple[str, str], Callable[[Run], bool]] = {
         ("unfinished", "The run stopped before its last case"): lambda run: (
@@ -133,6 +153,7 @@ def cautions_for(runs: Sequence[Run]) -> list[Caution]:
             lambda run: run.fact("cache"),
         ),
         *_other_sizes(runs),
+        *_other_bytes(runs),
         *_differing(
             runs,
             "other CUB",

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from warpladder._catalog.variants import is_ours
+from warpladder._catalog.variants import LIMIT, is_ours
 from warpladder._commands.compare.runs import Run
-from warpladder._results import Timing
+from warpladder._results import Row, Timing
 from warpladder._results.ladder import verdict
+from warpladder._results.peers import release_of
 from warpladder._views.wording import plural
 
 
@@ -55,6 +56,13 @@ class Changes:
         )
 
 
+def _is_the_same_job(row: Row, change: Change, runs: Sequence[Run]) -> bool:
+    """Only then does a change in a peer or the limit point at the machine."""
+    if row.variant == LIMIT:
+        return change.before.bytes == change.after.bytes
+    return len({release_of(row.variant, run.results, row.problem) for run in runs}) == 1
+
+
 def changes_between(runs: Sequence[Run], tolerance: float) -> Changes | None:
     """None unless these are two runs of one model of card."""
     if len(runs) != 2 or runs[0].results.gpu != runs[1].results.gpu:
@@ -67,7 +75,10 @@ def changes_between(runs: Sequence[Run], tolerance: float) -> Changes | None:
         after = later.get(row.name)
         if row.timing and after and after.timing:
             change = Change(row.name, row.timing, after.timing)
-            (ours if is_ours(row.variant) else peers).append(change)
+            if is_ours(row.variant):
+                ours.append(change)
+            elif _is_the_same_job(row, change, runs):
+                peers.append(change)
         elif row.timing and is_ours(row.variant):
             if after and after.failed:
                 broken.append(f"{row.name}: {after.message}")
