@@ -10,7 +10,7 @@ import sample_results as sample
 from simulated import toolchain
 from warpladder._catalog.stages import all_stages
 from warpladder._commands import lessons
-from warpladder._commands.lessons import cards
+from warpladder._commands.lessons import cards, older_cub
 from warpladder._commands.lessons.page import Page
 from warpladder._commands.lessons.regions import fill
 from warpladder._commands.lessons.simulation import Simulation
@@ -235,6 +235,32 @@ def test_the_readme_can_quote_the_library():
     for what, expected in {"share": "99.0%", "cub": "1.10x", "bandwidth of=03": "250 GB/s"}.items():
         sentence = f"It is <!-- generated: figure sum/f32/2^28 {what} -->{{}}<!-- end -->."
         assert filled(sentence.format("old"), recorded, readme) == sentence.format(expected)
+
+
+@pytest.mark.parametrize(
+    ("speeds", "version", "expected"),
+    [
+        ({"cub": 800}, "3.5.0", "| sum, f32, 2^28 | 1.085 ms | 1.342 ms | 1.193 ms (1.10x) |"),
+        ({"cub": 800}, "3.0.1", "against CUB 3.0.1 itself"),
+        ({"cub": 870}, "3.5.0", "not clearly faster"),
+        ({"cub": 800, "cub_segmented": 900}, "3.5.0", "not clearly faster"),
+        ({"cub": 800, "limit": 900}, "3.5.0", "not clearly faster"),
+    ],
+)
+def test_where_the_older_cub_was_faster(tmp_path, monkeypatch, speeds, version, expected):
+    monkeypatch.setattr(older_cub, "_OLDER", tmp_path)
+    speeds = {"library": 990, "limit": 1000} | speeds
+    rows = [sample.timed(variant, 2**28, speed) for variant, speed in speeds.items()]
+    recorded = sample.results(rows, cub_version=version)
+    older = [sample.timed("cub", 2**28, 900), sample.timed("limit", 2**28, 1000)]
+    sample.write(tmp_path, older).rename(tmp_path / f"{recorded.slug}.json")
+    assert expected in region("older_cub", [recorded])
+
+
+@pytest.mark.parametrize(("peer", "composed"), [("cub", True), ("cub_segmented", False)])
+def test_a_call_of_its_own_is_not_marked_as_composed(peer, composed):
+    rows = [sample.timed(one, 64, name=f"row_scan/{one}/f32/8x8") for one in ("library", peer)]
+    assert ("†" in region("against_best row_scan/f32/8x8", [sample.results(rows)])) == composed
 
 
 def test_a_problem_with_no_stage_is_quoted_by_its_library():

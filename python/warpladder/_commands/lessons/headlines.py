@@ -16,7 +16,7 @@ from warpladder._commands.lessons.work import (
     variants_named,
 )
 from warpladder._results import Results
-from warpladder._results.peers import best_peer, is_composed, label_with_version
+from warpladder._results.peers import best_peer, is_composed, label_with_version, release_of
 from warpladder._system.errors import UnusableError
 from warpladder._views.wording import gain_text, number_text, setup_text, time_text
 
@@ -24,7 +24,7 @@ from warpladder._views.wording import gain_text, number_text, setup_text, time_t
 def _summary_row(work: Work, results: Results, peers: Sequence[str]) -> list[str]:
     ours, limit = work.timing(results, LIBRARY), work.timing(results, LIMIT)
     cells = [
-        f"{work.problem.replace('_', ' ')}, {work.element_type}, {work.size}",
+        work.title,
         time_cell(work.row(results, LIBRARY)),
         gain_text(ours.median_s / limit.median_s) if ours and limit else "-",
     ]
@@ -49,7 +49,9 @@ def summary(page: Page, *patterns: str, peers: str = "", gpu: str = "") -> str:
         header = ["work", "Warp Ladder", "over limit", *map(label_of, chosen)]
         rows = [_summary_row(work, results, chosen) for work in works]
         brackets = ". In brackets: a peer's time over Warp Ladder's" if chosen else ""
-        return table(header, rows) + caption(results, brackets)
+        releases = dict.fromkeys(release_of(CUB, results, work.problem) for work in works)
+        release = f", with CUB {' or '.join(releases)}" if CUB in chosen and all(releases) else ""
+        return table(header, rows) + caption(results, release, brackets)
 
     return for_each_gpu(page, section, gpu)
 
@@ -75,7 +77,7 @@ def against_best(page: Page, *names: str, gpu: str = "") -> str:
         header = ["work", "Warp Ladder", "over limit", "best peer", "its time"]
         notes = ". In brackets: the peer's time over Warp Ladder's"
         if any("†" in row[3] for row in rows):
-            notes += ". † It has no call for this job, so we composed one from its others"
+            notes += ". † We composed this from its calls for other jobs"
         return table(header, rows) + caption(results, notes) if rows else None
 
     return for_each_gpu(page, section, gpu)

@@ -41,6 +41,10 @@ class Work:
     def size(self) -> str:
         return size_text(self.shape) + (f", `{self.special}`" if self.special else "")
 
+    @property
+    def title(self) -> str:
+        return f"{self.problem.replace('_', ' ')}, {self.element_type}, {self.size}"
+
     def rows(self, results: Results) -> dict[str, Row]:
         return {row.variant: row for row in results.rows if Work.of(row) == self}
 
