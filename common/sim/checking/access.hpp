@@ -21,6 +21,7 @@ struct Access {
   bool is_volatile = false;
   Use use = Use::kData;
   Ordering ordering = {};
+  std::uint32_t agent = 0;  ///< of an asynchronous copy; see Checker::agent
 };
 
 inline bool reads(Intent intent) {

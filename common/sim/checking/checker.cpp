@@ -36,6 +36,17 @@ void Checker::start_block(uint3 index) {
   ledger_.blocks.push_back({index});
   started_ = barrier_ = clocks_.now(0).time;
   if (!shadows_.empty()) shadows_.clear();
+  if (!agents_.empty()) agents_.clear();
+}
+
+std::uint32_t Checker::agent(std::uintptr_t key) {
+  const auto [entry, is_new] = agents_.try_emplace(key, ledger_.blocks.size());
+  if (is_new) {
+    BlockRecord added{record().index};
+    added.served = clocks_.now(0).block;
+    ledger_.blocks.push_back(added);
+  }
+  return entry->second;
 }
 
 void Checker::end_block() {
@@ -59,8 +70,8 @@ Checker::SharedWord& Checker::shared_word(std::uintptr_t address) {
   const std::uint32_t since = ledger_.in_clusters ? started_ : barrier_;
   if (word.barrier != since) {
     if (word.barrier < started_) word.written = 0;
+    word.history.clear(word.barrier >= started_);
     word.barrier = since;
-    word.history.clear();
   }
   return word;
 }
@@ -85,6 +96,8 @@ void Checker::check_word(unsigned thread, const Access& access, const Target& ta
       region.space == Space::kShared ? &target.owner.shared_word(address) : nullptr;
   History& history = shared != nullptr ? shared->history : ledger_.words[address];
   const Moment now = clocks_.now(thread);
+  const bool is_copy = access.agent != 0;
+  const bool refills = is_copy && (shared == nullptr || (shared->written & bytes) != 0);
 
   if (reads(access.intent) && access.use != Use::kIgnored && !region.incomplete) {
     // Padding follows a member, so the start of a struct is never padding.
@@ -102,14 +115,16 @@ void Checker::check_word(unsigned thread, const Access& access, const Target& ta
   if (access.is_volatile && access.use == Use::kWatched) history.mark_watched();
 
   Touch touch{access.site,
-              now.block,
+              is_copy ? access.agent : now.block,
               now.time,
               1U << thread % kLanes,
               static_cast<std::uint8_t>(thread / kLanes),
               bytes,
               kind_of(access, history),
               access.use == Use::kPlainWait,
-              false};
+              false,
+              is_copy,
+              refills};
   touch.updates = shared == nullptr && access.intent == Intent::kWrite &&
                   made_by_same_thread(history, bit(Kind::kPlainRead), touch);
   if (shared == nullptr && touch.kind != Kind::kPlainRead && touch.kind != Kind::kPlainWrite &&
@@ -153,6 +168,7 @@ void Checker::find_race(const Access& access, const Touch& touch, History& histo
 
       Race race{other, touch, &region, address, heard};
       race.earlier.lanes = lanes & -lanes;
+      race.follows_start = other.is_copy && clocks_.ordered(ledger_.start_of(race.earlier), thread);
       if (touch.updates && !is_write(other.kind)) {  // two volatile stores are no race themselves
         race.earlier.updates =
             made_by_same_thread(history, bit(Kind::kVolatileWrite), race.earlier);

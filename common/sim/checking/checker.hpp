@@ -42,8 +42,19 @@ class Checker {
   void sync_block();
   /// The two halves of the cluster's barrier.
   Knowledge release(unsigned thread);
-  void acquire(unsigned thread, const Knowledge& released) {
-    clocks_.receive(thread, {{}, released}, true);
+  void acquire(unsigned thread, const Knowledge& released, bool at_once = true) {
+    clocks_.receive(thread, {released, {}}, at_once);
+  }
+  /// A release that only this block can acquire.
+  Knowledge past_of(unsigned thread) { return clocks_.send(thread, true).in_block; }
+
+  /// Asynchronous copies are made by agents, which clocks take for further blocks. A copy keeps
+  /// the thread and the time of its start, so one wait covers an agent's copies up to some time.
+  std::uint32_t agent(std::uintptr_t key);
+  std::uint32_t tick() { return clocks_.tick(); }
+  [[nodiscard]] Moment now(unsigned thread) const { return clocks_.now(thread); }
+  [[nodiscard]] bool ordered(Moment earlier, unsigned thread) const {
+    return clocks_.ordered(earlier, thread);
   }
 
  private:
@@ -91,6 +102,7 @@ class Checker {
   std::unordered_map<std::uintptr_t, Knowledge> flags_;    ///< as this block's threads see them
   std::vector<std::pair<History*, std::uint32_t>> grown_;  ///< in global memory, and when
   std::vector<Overwrite> overwrites_;
+  std::unordered_map<std::uintptr_t, std::uint32_t> agents_;
 };
 
 }  // namespace warpladder_sim

@@ -115,8 +115,8 @@ bool History::add(const Touch& touch, std::uint32_t barrier) {
   return is_news;
 }
 
-void History::clear() {
-  drop([](const Touch& /*touch*/) { return true; });
+void History::clear(bool keeps_copies) {
+  drop([&](const Touch& touch) { return !keeps_copies || !touch.is_copy; });
   if (more_ != nullptr) more_->raced = false;
 }
 

@@ -42,6 +42,8 @@ struct Touch {
   Kind kind;
   bool waits : 1;    ///< a plain load that a loop waits on
   bool updates : 1;  ///< a store by a thread that has read the word
+  bool is_copy : 1;  ///< `block` is then an agent
+  bool refills : 1;  ///< a copy to bytes that had been written before
 
   /// Of the first of `among`.
   [[nodiscard]] Moment moment(std::uint32_t among = ~0U) const {
@@ -71,7 +73,8 @@ class History {
   /// `barrier` is the time of the latest one in the touch's block. True if the block has
   /// made a list longer.
   bool add(const Touch& touch, std::uint32_t barrier);
-  void clear();
+  /// A barrier does not wait for asynchronous copies, so their touches can outlast one.
+  void clear(bool keeps_copies);
   /// One touch that nothing can be ordered after races with all that the others of its kind and
   /// bytes would race with. This keeps the one, and frees what it can.
   void thin_out(const std::function<bool(const Touch&)>& out_of_reach);

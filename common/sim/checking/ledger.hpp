@@ -20,6 +20,7 @@ struct BlockRecord {
   std::uint32_t releaser = 0;  ///< in which thread
   std::uint32_t barrier_before_release = 0;
   std::uint32_t block_fence = 0;  ///< when it last made a fence for itself alone
+  std::uint32_t served = 0;       ///< for an agent: the block whose copies it makes
 };
 
 /// What the latest strong write to a location carries, with the atomic updates since.
@@ -44,6 +45,13 @@ struct Ledger {
 
   [[nodiscard]] ThreadName name(Moment moment) const {
     return {blocks[moment.block].index, unravel(moment.thread, block_size)};
+  }
+
+  /// When its thread made the access, or started the copy that makes it.
+  [[nodiscard]] Moment start_of(const Touch& touch) const {
+    Moment moment = touch.moment();
+    if (touch.is_copy) moment.block = blocks[touch.block].served;
+    return moment;
   }
 
   /// True if nothing that is still to happen in this launch can be ordered after the touch.

@@ -81,6 +81,33 @@ const Cause& cause_of(const Race& race, const Ledger& ledger) {
   return others_fence && sender.barrier_before_release <= earlier.time ? kOthersFence : kNoRelease;
 }
 
+const Fault kReadBeforeWait{
+    "read_before_wait", cudaErrorLaunchFailure,
+    "Wait for the copy first: on its barrier, for the phase that counts it, or on its pipeline or "
+    "group. __syncthreads() does not wait for copies, but it passes on one thread's wait to the "
+    "others."};
+
+const Cause& cause_with_copy(const Touch& copy) {
+  static const Cause kRefill{
+      7, ", and nothing orders the two",
+      "Before a copy refills memory, every thread must have finished with the old contents: put a "
+      "__syncthreads() between their last access and the copy. Whoever wants the new contents "
+      "must wait for the copy."};
+  static const Cause kSource{
+      7, ", and nothing orders the two",
+      "Put a __syncthreads() between the writes that fill a copy's source and the copy. Wait for "
+      "the copy before anything writes there again."};
+  return is_write(copy.kind) ? kRefill : kSource;
+}
+
+/// Otherwise the thread may have meant the bytes that the copy replaces.
+bool wants_copied_bytes(const Race& race) {
+  if (race.earlier.is_copy && is_write(race.earlier.kind)) {
+    return race.follows_start || !race.earlier.refills;
+  }
+  return race.later.is_copy && is_write(race.later.kind) && !race.later.refills;
+}
+
 const char* verb(Kind kind) {
   if (kind == Kind::kAtomicWrite || kind == Kind::kBlockWrite) return "updates";
   return is_write(kind) ? "writes" : "reads";
@@ -95,10 +122,37 @@ Witness witness(const Race& race, const Touch& touch, const Ledger& ledger) {
   return seen;
 }
 
+/// The line named is that of the access which is no copy, if there is one.
+void report_race_with_copy(const Race& race, Ledger& ledger) {
+  const Touch& copy = race.earlier.is_copy ? race.earlier : race.later;
+  const Touch& access = race.earlier.is_copy ? race.later : race.earlier;
+  if (!ledger.findings.is_new(kReadBeforeWait, access.site, copy.site)) return;
+  const ThreadName one = ledger.name(access.moment());
+  const ThreadName starter = ledger.name(copy.moment());
+  const std::string action = (access.is_copy ? "a copy by " : "") + name_in_grid(one) + " " +
+                             verb(access.kind) + " " + race.region->describe_byte(race.address);
+  const std::string rival = "the asynchronous copy that " + name_in_grid(starter) + " starts at " +
+                            name_line(copy.site, access.site);
+  const Cause& cause = cause_with_copy(copy);
+  const Fault& fault = race.region->space == Space::kShared ? cause.in_shared : cause.in_global;
+  const bool is_early = wants_copied_bytes(race);
+  ledger.findings.add({is_early ? &kReadBeforeWait : &fault,
+                       locate(access.site),
+                       is_early ? action + ", but has not waited for " + rival
+                                : "race: " + action + ", and " + rival + " " + verb(copy.kind) +
+                                      " it" + cause.ending,
+                       {one, starter},
+                       locate(copy.site),
+                       {witness(race, access, ledger), witness(race, copy, ledger)}});
+}
+
 }  // namespace
 
 void report_race(const Race& race, Ledger& ledger) {
-  if (ledger.has_gaps && race.earlier.block != race.later.block) return;
+  const bool in_one_block =
+      ledger.start_of(race.earlier).block == ledger.start_of(race.later).block;
+  if (ledger.has_gaps && !in_one_block) return;
+  if (race.earlier.is_copy || race.later.is_copy) return report_race_with_copy(race, ledger);
   // The line named is the reader's, whichever of the two happened to run first.
   const bool swap = !is_write(race.earlier.kind);
   const Touch& first = swap ? race.earlier : race.later;

@@ -10,7 +10,8 @@ struct Race {
   Touch later;
   const Region* region;
   std::uintptr_t address;
-  bool heard;  ///< a fence in the later thread would have ordered them
+  bool heard;                  ///< a fence in the later thread would have ordered them
+  bool follows_start = false;  ///< the earlier is a copy, whose start happens before the later
 };
 
 void report_race(const Race& race, Ledger& ledger);

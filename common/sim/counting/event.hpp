@@ -29,7 +29,8 @@ enum class Operation : std::uint8_t {
   kBranch,
   kCombine,  ///< these two are counted for each thread, and never logged
   kReload,
-  kArithmetic,  ///< a visit to a line that calculates. Only an estimate counts these two
+  kArithmetic,  ///< a visit to a line that calculates. Only an estimate counts these three
+  kBulkCopy,
   kLoop,
 };
 inline constexpr std::size_t kOperations = static_cast<std::size_t>(Operation::kLoop) + 1;
@@ -74,11 +75,21 @@ class Event {
   std::uint64_t packed_ = 0;
 };
 
+/// A load and then a store for each 16 bytes.
+struct BulkCopy {
+  std::vector<Event> events;
+  std::vector<LaneValue> values;
+};
+
 /// A thread's steps that have not been counted yet.
 struct Log {
   std::vector<Event> events;
-  std::list<LaneValue> values;  ///< in a traced block, one for each access and shuffle
-  bool closed = false;          ///< the thread has finished
+  std::list<LaneValue> values;      ///< in a traced block, one for each access and shuffle
+  bool closed = false;              ///< the thread has finished
+  std::list<BulkCopy> bulk_copies;  ///< one for each such event
+
+  /// Moves all that was logged after so many events and values into a new bulk copy.
+  void fold_into_bulk_copy(std::size_t events_before, std::size_t values_before);
 };
 
 /// One instruction of a warp: the same step, taken by the lanes in `active`.
@@ -86,6 +97,7 @@ struct Request {
   Event first;
   std::uint32_t active;
   std::array<std::uint64_t, kLanes> values;
+  bool in_bulk_copy = false;  ///< the lanes then only stand for its pieces
 
   [[nodiscard]] bool has(unsigned lane) const { return (active >> lane & 1) != 0; }
 };

@@ -45,7 +45,8 @@ struct LaunchFlow {
   std::uint64_t depth_in_a_block = 0;
   std::uint64_t indices_chosen = 0;
   std::uint64_t most_loads_in_a_block = 0;
-  std::uint64_t vector_loads = 0;  ///< of 16 bytes, by one thread
+  std::uint64_t vector_loads = 0;     ///< of 16 bytes, by one thread
+  std::uint64_t bytes_copied_in = 0;  ///< from global memory, by asynchronous copies
   std::uint64_t texture_fetches = 0;
 };
 

@@ -1,4 +1,6 @@
 // Called before every load, store, copy and atomic in the program.
+#include "hooks/memory.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -65,45 +67,14 @@ void observe_visit(Thread& thread, Access access, const Region& window, std::siz
   }
   const Region& variable = *window.home;
   access.address += variable.base - window.base;
-  owner.cluster().visit(thread, owner, access, variable);
+  // A copy is judged by its barrier.
+  if (access.agent == 0) owner.cluster().visit(thread, owner, access, variable);
   if (thread.checking()) {
     thread.block->checker().check_visit(thread.rank, access, window, owner.checker());
   }
   for (std::size_t offset = 0; offset < access.bytes; offset += width) {
     thread.record(operation_for(access.intent, Space::kShared), access.site,
                   in_other_block(access.address + offset, owner.rank()), width);
-  }
-}
-
-/// Checks an access, and logs it as pieces of `width` bytes.
-void observe(Thread& thread, const Access& access, std::size_t width) {
-  if (access.intent == Intent::kRead && is_free_to_read(thread, access.address)) return;
-  const Region* region = memory_map().find(access.address, access.bytes);
-  if (region == nullptr) region = &grow_shared_or_stop(thread, access);
-  if (access.address % width != 0) {
-    thread.stop(misaligned_access({access.address, width, access.intent, access.site}, *region,
-                                  thread.name()));
-  }
-  if (thread.values.is_on()) thread.values.access(access, width, *region);
-  if (region->owner != nullptr) return observe_visit(thread, access, *region, width);
-  if (region->space == Space::kShared) thread.block->uses_shared(*region, access.site);
-  if (reads(access.intent)) thread.launch->footprint.reads(*region);
-  if (writes(access.intent)) thread.launch->footprint.writes(*region);
-  note_touch(*thread.launch, access, *region);
-  const bool checked = thread.checking() && region->space != Space::kConstant;
-  if (checked) thread.block->checker().check(thread.rank, access, *region);
-  if (!thread.observed && access.ordering.releases) thread.launch->ledger.has_gaps = true;
-  if (thread.follows_hand_overs() && access.intent != Intent::kAtomicUpdate) {
-    thread.launch->hand_overs.access(thread, access, *region);
-  }
-
-  const Operation operation = operation_for(access.intent, region->space);
-  for (std::uintptr_t at = access.address; at < access.address + access.bytes; at += width) {
-    if (!checked && writes(access.intent)) region->mark(at, width);
-    if (operation == Operation::kGlobalLoad && !access.is_volatile && thread.counts != nullptr) {
-      count_load(thread, at, width, access.site);
-    }
-    thread.record(operation, access.site, at, width);
   }
 }
 
@@ -202,6 +173,42 @@ void note_update(Thread& thread, const Access& access, Atomic what) {
 }
 
 }  // namespace
+
+const Region& region_of(Thread& thread, const Access& access, std::size_t alignment) {
+  const Region* region = memory_map().find(access.address, access.bytes);
+  if (region == nullptr) region = &grow_shared_or_stop(thread, access);
+  if (access.address % alignment != 0) {
+    thread.stop(misaligned_access({access.address, alignment, access.intent, access.site}, *region,
+                                  thread.name()));
+  }
+  return *region;
+}
+
+void observe(Thread& thread, const Access& access, std::size_t width) {
+  if (access.intent == Intent::kRead && is_free_to_read(thread, access.address)) return;
+  const Region& region = region_of(thread, access, width);
+  if (thread.values.is_on()) thread.values.access(access, width, region);
+  if (region.owner != nullptr) return observe_visit(thread, access, region, width);
+  if (region.space == Space::kShared) thread.block->uses_shared(region, access.site);
+  if (reads(access.intent)) thread.launch->footprint.reads(region);
+  if (writes(access.intent)) thread.launch->footprint.writes(region);
+  note_touch(*thread.launch, access, region);
+  const bool checked = thread.checking() && region.space != Space::kConstant;
+  if (checked) thread.block->checker().check(thread.rank, access, region);
+  if (!thread.observed && access.ordering.releases) thread.launch->ledger.has_gaps = true;
+  if (thread.follows_hand_overs() && access.intent != Intent::kAtomicUpdate) {
+    thread.launch->hand_overs.access(thread, access, region);
+  }
+
+  const Operation operation = operation_for(access.intent, region.space);
+  for (std::uintptr_t at = access.address; at < access.address + access.bytes; at += width) {
+    if (!checked && writes(access.intent)) region.mark(at, width);
+    if (operation == Operation::kGlobalLoad && !access.is_volatile && thread.counts != nullptr) {
+      count_load(thread, at, width, access.site);
+    }
+    thread.record(operation, access.site, at, width);
+  }
+}
 
 void poll() {
   if (running != nullptr) running->wait(State::kPolling);

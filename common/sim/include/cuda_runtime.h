@@ -50,6 +50,7 @@
 #include "warpladder_sim/atomics.h"
 #include "warpladder_sim/builtins.h"
 #include "warpladder_sim/cluster.h"
+#include "warpladder_sim/inline_ptx.h"
 #include "warpladder_sim/intrinsics.h"
 #include "warpladder_sim/kernel_api.h"
 #include "warpladder_sim/launch.h"

@@ -28,6 +28,8 @@ class Clocks {
 
   void start_block(std::uint32_t block);
   [[nodiscard]] Moment now(unsigned thread) const { return {block_, thread, now_}; }
+  /// Gives a time after all that has happened so far.
+  std::uint32_t tick() { return ++now_; }
   void touches_global(unsigned thread) { last_global_[thread] = now_; }
 
   /// Whether `earlier` happens before whatever `thread` does next.

@@ -146,6 +146,7 @@ std::uint64_t report(const Launch& launch) {
                    {"depth_in_a_block", flow.depth_in_a_block},
                    {"indices_chosen", flow.indices_chosen},
                    {"vector_loads", flow.vector_loads},
+                   {"bytes_copied_in", flow.bytes_copied_in},
                    {"texture_fetches", flow.texture_fetches},
                    {"most_loads_in_a_block", flow.most_loads_in_a_block}};
   describe_hand_overs(launch.hand_overs, entry);

@@ -40,6 +40,7 @@ inline constexpr std::array<Names, kOperations> kNames{{
     {"combine", nullptr, "work"},
     {"reload", nullptr, "global_load_repeated_lanes"},
     {"arithmetic", nullptr, nullptr},
+    {"bulk_copy", nullptr, nullptr},
     {"loop", nullptr, nullptr},
 }};
 

@@ -65,6 +65,7 @@ class TraceWriter {
               {"operation", kNames[static_cast<std::size_t>(operation)].operation}};
     step.update(describe(locate(request.first.site())));
     for_each_lane(request.active, [&](unsigned lane) { step["lanes"].push_back(lane); });
+    if (request.in_bulk_copy) step["bulk_copy"] = true;
     add_values(step, traced.values);
 
     const auto put_values = [&](const char* name, std::uint64_t base) {

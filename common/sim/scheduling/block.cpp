@@ -33,6 +33,7 @@ void Block::start(uint3 index, Counts* counts) {
   flow_.number = ++launch_.flow.blocks;
   flow_.loads = 0;
   hand_overs_ = {};
+  mbarriers_.clear();
   has_drawn_ = false;
   if (counts != nullptr) {
     trace_ = Traces::begin(index, launch_.request.shape.grid, warps_.size());
@@ -44,6 +45,7 @@ void Block::start(uint3 index, Counts* counts) {
     thread->state = State::kReady;
     if (launch_.follows_hand_overs) thread->hand_overs = {};
     thread->context = 0;
+    thread->copies = {};
     thread->cluster_arrivals = thread->cluster_waits = 0;
     thread->log.closed = false;
     thread->values.start(*thread, trace_.has_value());
@@ -59,14 +61,19 @@ bool Block::advance() {
   warpladder_sim_block_index = index_;
   warpladder_sim_is_quick = !observed();
   const std::uint64_t turns_before = launch_.effort().turns;
+  mbarriers_.begin_turn();
   bool can_run = false;
   for (Warp& warp : warps_) {
     if (launch_.stopped()) return true;
     can_run = warp.advance() || can_run;
   }
   if (can_run) return true;
-  const auto at_cluster = [](const auto& one) { return one->state == State::kAtClusterBarrier; };
-  if (std::any_of(threads_.begin(), threads_.end(), at_cluster)) {
+  // A warp that has had its turn may have been woken by a later one.
+  const auto is_elsewhere = [](const auto& one) {
+    return one->state == State::kAtClusterBarrier || one->state == State::kAtMbarrier ||
+           one->state == State::kReady;
+  };
+  if (std::any_of(threads_.begin(), threads_.end(), is_elsewhere)) {
     return release_from_cluster_barrier() || turns_before != launch_.effort().turns;
   }
   for (Warp& warp : warps_) warp.check_not_stuck();

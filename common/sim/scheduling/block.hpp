@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checking/checker.hpp"
+#include "copies/mbarrier.hpp"
 #include "scheduling/shared_copies.hpp"
 #include "scheduling/warp.hpp"
 
@@ -23,7 +24,7 @@ class Block {
   /// With no `counts`, a block of a counted launch is only run for its values.
   void start(uint3 index, Counts* counts);
   /// Gives each warp some turns, and opens the barrier if all threads have reached it. False if
-  /// they are held up by the cluster's or the grid's barrier.
+  /// they are held up by an mbarrier, or by the cluster's or the grid's barrier.
   bool advance();
 
   [[nodiscard]] bool idle() const { return idle_; }
@@ -35,6 +36,7 @@ class Block {
   /// The most of the cluster's barriers that one of its threads has passed.
   [[nodiscard]] std::uint32_t cluster_waits() const;
   Checker& checker() { return checker_; }
+  Mbarriers& mbarriers() { return mbarriers_; }
   BlockFlow& flow() { return flow_; }
   BlockHandOvers& hand_overs() { return hand_overs_; }
 
@@ -64,6 +66,7 @@ class Block {
   Cluster& cluster_;
   unsigned rank_;
   Checker checker_;
+  Mbarriers mbarriers_;
   BlockFlow flow_;
   BlockDemand demand_;
   BlockHandOvers hand_overs_;

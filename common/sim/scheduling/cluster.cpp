@@ -28,6 +28,7 @@ void Cluster::start(std::uint64_t number, Counts* counts) {
                  counts);
   }
   visits_.assign(size(), {});
+  signals_.clear();
   living_ = size() * volume(shape.block);
   effort_ = {};
   arrived_ = opened_ = depth_heard_ = 0;
@@ -55,9 +56,17 @@ void Cluster::advance(Block*& swapped_in) {
     if (next.idle()) check_stayed(next);
   }
   if (launch_.stopped()) return;
-  if (!moved) return report_deadlock();
+  if (!moved && !time_out_waits()) return report_deadlock();
   if (!idle()) return;
   for (const std::unique_ptr<Block>& one : blocks_) one->checker().end_cluster();
+}
+
+bool Cluster::time_out_waits() {
+  bool any = false;
+  for (const std::unique_ptr<Block>& one : blocks_) {
+    if (!launch_.stopped()) any = one->mbarriers().time_out() || any;
+  }
+  return any;
 }
 
 /// Staying with one block keeps its threads in the CPU's cache. But some orders are there to
@@ -109,18 +118,35 @@ void Cluster::open_if_all_arrived() {
   released_ = gathered_;
 }
 
-void Cluster::visit(Thread& thread, Block& owner, const Access& access, const Region& variable) {
+Cluster::Visit Cluster::begin_visit(Thread& thread, const Block& owner, const Access& access,
+                                    const Region& variable) {
   const Visit visit{thread.cluster_arrivals + 1, thread.name(), access, &variable};
   if (thread.cluster_waits == 0) report(kNotStarted, visit, owner, "may not have started");
+  return visit;
+}
+
+void Cluster::signal(Thread& thread, Block& owner, const Access& access, const Region& variable,
+                     const Mbarrier& barrier) {
+  signals_[&barrier] = {begin_visit(thread, owner, access, variable), &owner, barrier.phase};
+  if (owner.idle()) check_stayed(owner);
+}
+
+void Cluster::visit(Thread& thread, Block& owner, const Access& access, const Region& variable) {
+  const Visit visit = begin_visit(thread, owner, access, variable);
   if (visit.barriers > visits_[owner.rank()].barriers) visits_[owner.rank()] = visit;
   if (owner.idle()) check_stayed(owner);
 }
 
 /// The visitor's next arrival comes after its visit, so the owner is safe if it waits for that.
 void Cluster::check_stayed(const Block& owner) {
-  const Visit& visit = visits_[owner.rank()];
-  if (visit.barriers == 0 || owner.cluster_waits() >= visit.barriers) return;
-  report(kAlreadyGone, visit, owner, "may already have ended");
+  const auto check = [&](const Visit& visit) {
+    if (visit.barriers == 0 || owner.cluster_waits() >= visit.barriers) return;
+    report(kAlreadyGone, visit, owner, "may already have ended");
+  };
+  check(visits_[owner.rank()]);
+  for (const auto& [barrier, signal] : signals_) {
+    if (signal.owner == &owner && barrier->awaited <= signal.phase) check(signal.visit);
+  }
 }
 
 void Cluster::report(const Fault& fault, const Visit& visit, const Block& owner, const char* why) {

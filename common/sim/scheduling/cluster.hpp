@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -33,6 +34,10 @@ class Cluster {
 
   /// Call at each access to the shared memory of another block, which must be running.
   void visit(Thread& thread, Block& owner, const Access& access, const Region& variable);
+  /// The same for its barrier, or a copy that the barrier counts. The owner may then also stay by
+  /// waiting for that phase.
+  void signal(Thread& thread, Block& owner, const Access& access, const Region& variable,
+              const Mbarrier& barrier);
 
  private:
   /// The visit that keeps a block longest: until it has waited at this many barriers.
@@ -43,6 +48,15 @@ class Cluster {
     const Region* variable;
   };
 
+  struct Signal {
+    Visit visit;
+    const Block* owner;
+    std::uint32_t phase;
+  };
+
+  Visit begin_visit(Thread& thread, const Block& owner, const Access& access,
+                    const Region& variable);
+  bool time_out_waits();
   bool take_turn(Block& block);
   void open_if_all_arrived();
   void check_stayed(const Block& owner);
@@ -52,6 +66,7 @@ class Cluster {
   Launch& launch_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::vector<Visit> visits_;
+  std::map<const Mbarrier*, Signal> signals_;  ///< the latest to each
   Effort effort_;
   std::uint64_t living_ = 0;
   std::uint64_t arrived_ = 0;

@@ -67,6 +67,7 @@ struct Launch {
   Effort observed = {};
   Effort quick = {};
   GridBarrier barrier = {};
+  std::vector<const Region*> addressed_variables = {};  ///< by __cvta_generic_to_shared
   bool stop_is_withheld = false;
   /// Not cudaSuccess once a fault has stopped the launch.
   cudaError_t status = cudaSuccess;

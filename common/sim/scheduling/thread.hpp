@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "copies/groups.hpp"
 #include "counting/event.hpp"
 #include "scheduling/fiber.hpp"
 #include "scheduling/launch.hpp"
@@ -20,6 +21,7 @@ enum class State : std::uint8_t {
   kInWarpCall,
   kAtBarrier,
   kAtClusterBarrier,
+  kAtMbarrier,
   kDone
 };
 
@@ -44,6 +46,7 @@ struct Thread {
   Recorder values;
   ThreadHandOvers hand_overs;
   ThreadFlow flow;
+  ThreadCopies copies;
   LoopWatch loops;
   ThreadShadows shadows;
   bool waits_for_grid = false;  ///< at its block's barrier

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "counting/bulk_copy.hpp"
 #include "runtime/settings.hpp"
 
 namespace warpladder_sim {
@@ -88,12 +89,17 @@ bool Warp::run_lanes() {
 }
 
 void Warp::count(Replay extent) {
-  replay(logs_, extent, [this](const Request& request) {
+  const auto add = [this](const Request& request, const WarpLogs& logs) {
     if (settings().demand) demand_.add(request, index_);
     if (request.first.operation() >= Operation::kArithmetic) return;
     counts_->add(request);
-    if (trace_ != nullptr) trace_->add(request, logs_, index_, barriers_counted_);
+    if (trace_ != nullptr) trace_->add(request, logs, index_, barriers_counted_);
     if (request.first.operation() == Operation::kBarrier) ++barriers_counted_;
+  };
+  replay(logs_, extent, [&](const Request& request) {
+    add(request, logs_);
+    if (request.first.operation() != Operation::kBulkCopy) return;
+    for_each_lane(request.active, [&](unsigned lane) { unfold_bulk_copy(*logs_[lane], add); });
   });
 }
 

@@ -32,6 +32,7 @@ void Recorder::start(Thread& thread, bool is_traced) {
   expected_layout_ = nullptr;
   typing_.start(thread.launch->request);
   thread.log.values.clear();
+  thread.log.bulk_copies.clear();
 }
 
 void Recorder::expect(std::uintptr_t to, std::uintptr_t from, const char* layout) {

@@ -98,7 +98,6 @@ class Options:
 
 def _compile(clang: Clang, source: Path, expanded: str, output: Path, options: Options) -> None:
     tokens = tokenize(with_plain_paths(expanded))
-    subset.refuse_assembly(tokens)
     text = translate(tokens) + (launch_list(tokens) if options.optimise else "")
     parsed: list[str] = []
     if options.prelude:

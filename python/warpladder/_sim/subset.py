@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from warpladder._sim.tokens import Token, partner, users_files
+from warpladder._sim.tokens import Token, users_files
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import LIBRARY, ROOT
 
@@ -13,12 +13,12 @@ SIMULATOR_HEADERS = ROOT / "common" / "sim" / "include"
 STAND_INS = "absent_libraries"
 """The name of the folder for them."""
 
-_ASSEMBLY = {"asm", "__asm", "__asm__"}
 _EMPTY_NAMESPACES = {"thrust", "cub", "nvcuda", "wmma"}
 _CUDA_NAME = re.compile(
     r"cuda[A-Z]\w+|cu[A-Z]\w+|CU(?:BLAS|RAND|FFT|SPARSE|DNN)_\w+|__[a-z]\w+"
     r"|(?:cublas|curand|cufft|cusparse|cusolver|cudnn|nccl|npp|nvml|nvtx|atomic)[A-Z_a-z]\w+"
-    r"|(?:tex|surf)[123]D\w*|texture|nvcuda|wmma|cub|thrust|clock64|curand|memcpy_async"
+    r"|(?:tex|surf)[123]D\w*|texture|nvcuda|wmma|cub|thrust|clock64|curand"
+    r"|CUtensorMap\w*|CU_TENSOR_MAP_\w+|cp_(?:reduce_)?async_bulk_tensor\w*|tensormap_\w+"
 )
 _TOOLKIT_HEADER = re.compile(
     r'^\s*#\s*include\s*[<"]((?:cub|thrust|cuda|cooperative_groups|nvtx3)/[^>"]+'
@@ -34,7 +34,7 @@ OUTSIDE = "outside the simulator's subset"
 """In every message about a construct that is, or may be, valid CUDA."""
 
 
-def _refusal(place: str, construct: str) -> str:
+def refusal(place: str, construct: str) -> str:
     return f"{place}: {construct} is {OUTSIDE} of CUDA (see docs/reference/simulator.md)"
 
 
@@ -43,7 +43,7 @@ class ToolkitHeaderError(UnusableError):
 
     def __init__(self, places: Mapping[str, str]) -> None:
         super().__init__(
-            "\n".join(_refusal(at, f"the header <{one}>") for one, at in places.items())
+            "\n".join(refusal(at, f"the header <{one}>") for one, at in places.items())
         )
         self.places = places
 
@@ -71,19 +71,6 @@ def caveat(diagnostics: str) -> str:
     if not re.search("undeclared identifier|unknown type name|no member named", diagnostics):
         return ""
     return f"\nIf CUDA has that name, it is {OUTSIDE} (see docs/reference/simulator.md)"
-
-
-def refuse_assembly(tokens: list[Token]) -> None:
-    """Inline PTX would otherwise reach the CPU's assembler. An empty statement is harmless."""
-    for index, token in enumerate(tokens):
-        if token.text not in _ASSEMBLY:
-            continue
-        opening = index + 1 + tokens[index + 1].is_name
-        if tokens[opening].text != "(":
-            continue
-        inside = [one.text for one in tokens[opening + 1 : partner(tokens, opening)]]
-        if inside[:1] != ['""'] or inside[1:2] not in ([], [":"], ["::"]):
-            raise UnusableError(_refusal(token.place, f"inline PTX (`{token.text}`)"))
 
 
 def _came_from_toolkit(header: str, expanded: str) -> bool:
@@ -125,7 +112,7 @@ def missing_names(tokens: list[Token], diagnostics: str) -> list[str]:
         if _CUDA_NAME.fullmatch(token.text) and token.text not in declared:
             first_use.setdefault(token.text, token)
     return [
-        _refusal(token.place, f"`{name}`")
+        refusal(token.place, f"`{name}`")
         for name, token in first_use.items()
         if f"'{name}'" in diagnostics
     ]

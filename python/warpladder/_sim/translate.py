@@ -4,6 +4,7 @@ import json
 import re
 from itertools import pairwise
 
+from warpladder._sim.inline_ptx import rewrite_assembly
 from warpladder._sim.tokens import Token, partner
 from warpladder._system.errors import UnusableError
 
@@ -34,6 +35,7 @@ def translate(tokens: list[Token]) -> str:
             _rewrite_cluster_size(tokens, texts, index)
         elif token.text == "__noinline__":
             texts[index] = ""  # not a macro, because the standard library uses the name
+    rewrite_assembly(tokens, texts)
     # A header that is found through CPATH counts as the system's, and may hold device functions.
     gaps = (token.gap.replace("__device__ ", "") for token in tokens)
     return "".join(gap + text for gap, text in zip(gaps, texts, strict=True))
