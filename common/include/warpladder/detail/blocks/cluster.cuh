@@ -28,11 +28,9 @@ __device__ PlaceInGrid join_cluster([[maybe_unused]] unsigned blocks,
                                     [[maybe_unused]] Values& values) {
 #if __CUDA_ARCH__ >= 900
   if (blocks > 1) {
-#ifdef WARPLADDER_DETAIL_HAS_DELIVERY
     const unsigned warps = blocks * (blockDim.x / kWarpSize);
     if (threadIdx.x == 0) expect_delivery(&values.counter, warps * sizeof(values.of_warps[0]));
     __syncwarp();
-#endif
     __cluster_barrier_arrive_relaxed();
   }
   return {__clusterIdx().x, __clusterRelativeBlockRank()};
@@ -74,13 +72,9 @@ __device__ void tell_cluster([[maybe_unused]] unsigned blocks,
 #if __CUDA_ARCH__ >= 900
   if (blocks > 1) {
     __cluster_barrier_wait();
-#ifdef WARPLADDER_DETAIL_HAS_DELIVERY
     if (lane_number() < blocks) deliver(lane_number(), slot, &values.counter, value);
     await_delivery(&values.counter);
     __syncwarp();
-#else
-    tell_by_barrier(blocks, slot, value);  // the simulator runs no PTX
-#endif
     return;
   }
 #endif

@@ -7,8 +7,7 @@
 #include <cstdint>
 #include <warpladder/detail/blocks/storage.cuh>
 
-#if defined(__NVCC__) && __CUDA_ARCH__ >= 900
-#define WARPLADDER_DETAIL_HAS_DELIVERY
+#if __CUDA_ARCH__ >= 900
 
 namespace warpladder::detail {
 

@@ -5,23 +5,14 @@
 
 #include <warpladder/warp_reduce.cuh>
 
-// nvcc takes longer over this header than over all the rest of sum.cuh, and can do without it.
-#ifndef __NVCC__
-#include <cuda/atomic>
-#endif
-
 namespace warpladder::detail {
 
-/// An atomic `count++` with acquire and release order, across the device.
+/// An atomic `count++` with acquire and release order, across the device. It is PTX because nvcc
+/// takes longer over <cuda/atomic> than over all the rest of sum.cuh.
 __device__ inline unsigned increment_acquire_release(unsigned& count) {
-#ifdef __NVCC__
   unsigned before = 0;
   asm volatile("atom.add.acq_rel.gpu.u32 %0, [%1], 1;" : "=r"(before) : "l"(&count) : "memory");
   return before;
-#else
-  return cuda::atomic_ref<unsigned, cuda::thread_scope_device>(count).fetch_add(
-      1, cuda::memory_order_acq_rel);
-#endif
 }
 
 /// Counts the caller in. True for the last of `members`, which also sets the count back to zero.
