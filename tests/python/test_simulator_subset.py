@@ -21,7 +21,7 @@ def in_kernel(statement, header=""):
     return f"{header}\n__global__ void kernel(int* data) {{\n{statement}\n}}\nint main() {{}}\n"
 
 
-GROUPS = "#include <cooperative_groups.h>"
+PTX = "#include <cuda/ptx>"
 
 
 @pytest.mark.parametrize(
@@ -33,8 +33,9 @@ GROUPS = "#include <cooperative_groups.h>"
         (in_kernel("cublasCreate(nullptr);", "#include <cublas_v2.h>"), 3, "`cublasCreate`"),
         (in_kernel("half2 z = __hcmadd(z, z, z);", "#include <cuda_fp16.h>"), 3, "`__hcmadd`"),
         (in_kernel("curandState state;", "#include <curand_kernel.h>"), 3, "`curandState`"),
-        (in_kernel("cooperative_groups::memcpy_async(0);", GROUPS), 3, "`memcpy_async`"),
-        (in_kernel("cuda::barrier<> ready;", "#include <cuda/barrier>"), 1, "<cuda/barrier>"),
+        (in_kernel("CUtensorMap map;", "#include <cuda.h>"), 3, "`CUtensorMap`"),
+        (in_kernel("cuda::ptx::cp_async_bulk_tensor();", PTX), 3, "`cp_async_bulk_tensor`"),
+        (in_kernel("cuda::latch<> ready;", "#include <cuda/latch>"), 1, "<cuda/latch>"),
         (in_kernel('asm volatile("mov.u32 %0, %%laneid;" : "=r"(*data));'), 3, "inline PTX"),
         (in_kernel("*data = clock64();"), 3, "`clock64`"),
         (in_kernel("*data = __shfl_down(1, 1);"), 3, "`__shfl_down`"),
