@@ -14,7 +14,7 @@ from warpladder._machine_code.blocks import Block, Loop
 from warpladder._machine_code.listing import Instruction
 from warpladder._machine_code.opcodes import kind_of, registers_of
 
-FROM_MEMORY = ("global_load", "atomic")
+FROM_MEMORY = ("global_load", "atomic", "bulk_copy")
 _CYCLES = {
     **dict.fromkeys(FROM_MEMORY, 400),
     **dict.fromkeys(("shared_load", "shared_atomic", "constant_load", "local_load"), 25),
@@ -22,6 +22,8 @@ _CYCLES = {
 }
 _PLAIN_CYCLES = 4
 _NEVER = 1e-4
+_COPIED = "copied"
+"""Stands for a register that a bulk load writes, and that the test of an mbarrier reads."""
 
 Cause = tuple[str, tuple[Instruction, ...]]
 """A kind of latency, and the instruction that has it. Loads that are in flight together are one."""
@@ -54,6 +56,10 @@ class _Walk:
 
     def _issue(self, one: Instruction, trips: float, share: float) -> None:
         kind, (written, read) = kind_of(one), registers_of(one)
+        if kind == "bulk_copy" and one.modifiers[0] == "S":
+            written.append(_COPIED)
+        if one.name == "SYNCS" and "PHASECHK" in one.modifiers:
+            read.append(_COPIED)
         needed = [self.results[name] for name in read if name in self.results]
         if (last := max(needed, key=lambda r: r.ready, default=None)) and last.ready > self.now:
             self._wait(last, min(trips, last.trips) * share)

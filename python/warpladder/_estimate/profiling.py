@@ -60,10 +60,11 @@ def _accesses(steps: Sequence[Step], issued: Mapping[Instruction, float]) -> lis
 def _loads(makers: Sequence[Instruction], accesses: Sequence[Access]) -> Counter[int]:
     found: Counter[int] = Counter()
     for one in makers:
+        operation = "global_load" if kind_of(one) == "bulk_copy" else kind_of(one)
         fitting = {
             number: access.step.needed
             for number, access in enumerate(accesses)
-            if (access.step.place, access.step.operation) == (one.place, kind_of(one))
+            if (access.step.place, access.step.operation) == (one.place, operation)
         }
         found.update({number: count / sum(fitting.values()) for number, count in fitting.items()})
     return found

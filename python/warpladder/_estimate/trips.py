@@ -24,7 +24,7 @@ Edge = tuple[Block | None, Block | None]
 _Counts = Mapping[Block, float]
 
 _MOVES_BYTES = ("global_load", "global_store", "shared_load", "shared_store")
-_ONE_FOR_ONE = ("atomic", "shared_atomic", "barrier", "shuffle")
+_ONE_FOR_ONE = ("atomic", "shared_atomic", "barrier", "shuffle", "bulk_copy")
 # A loop's own instructions, and others that unrolling does not copy once for each trip.
 _BOOKKEEPING = re.compile(
     r"MOV|IADD|VIADD|ISETP|LEA|PLOP|CS2R|IMAD\.(MOV|IADD|X|WIDE|SHL|U32)|.*MMA"

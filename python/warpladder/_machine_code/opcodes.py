@@ -11,6 +11,7 @@ _NAMES = {
     "multiply": "IMAD IMUL IDP VIADD",
     "special": "MUFU F2F F2I I2F FRND POPC FLO BREV",
     "global_load": "LDG LD TLD TEX LDGSTS",
+    "bulk_copy": "UBLKCP",
     "global_store": "STG ST",
     "atomic": "ATOMG ATOM REDG RED",
     "shared_load": "LDS",

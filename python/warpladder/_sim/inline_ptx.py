@@ -65,7 +65,9 @@ _STATEMENTS = {
     r"cp\.async\.commit_group": "SIM commit_copies()",
     r"cp\.async\.wait_group {VALUE}": "SIM wait_for_copies({0})",
     r"cp\.async\.wait_all": "SIM commit_copies(); SIM wait_for_copies(0)",
-    r"mapa\.shared::cluster\.u32 {RESULT},{VALUE},{VALUE}": "{0} = SIM map_shared_address({1}, {2})",
+    r"mapa\.shared::cluster\.u32 {RESULT},{VALUE},{VALUE}": (
+        "{0} = SIM map_shared_address({1}, {2})"
+    ),
     r"st\.async(?:\.weak)?{SHARED}{COUNTED}\.[bus]32 {ADDRESS},{VALUE},{ADDRESS}": (
         "SIM store_words_async(SHARED({0}), SHARED({2}), {1})"
     ),

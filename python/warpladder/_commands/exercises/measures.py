@@ -300,6 +300,12 @@ MEASURES = {
         lambda run: _ratio(100 * 16 * run.flow["vector_loads"], _useful_bytes_read(run.counts)),
         lambda counts: counts["global_load_lanes"],
     ),
+    "copied_percent": Measure(
+        "% of the input fetched by asynchronous copies",
+        "The share of the input that reaches shared memory without passing through a register.",
+        lambda run: 100 * run.flow["bytes_copied_in"] / (run.input.count * run.input.element_bytes),
+        lambda counts: counts["global_load_lanes"],
+    ),
     "library_lines": Measure(
         "lines run in the library",
         "How much of the library's code your kernel runs.",

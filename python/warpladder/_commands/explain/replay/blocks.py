@@ -84,8 +84,9 @@ class Block:
             place = sources.place(step["file"], step["line"])
             layout = (len(step["layout"]), fields_for_page(step["layout"])) if has_values else None
             width = step.get("bytes")
+            in_bulk = step.get("bulk_copy", False)
             kind = kinds.number(
-                (step["operation"], *place, step.get("memory"), space, width, layout)
+                (step["operation"], *place, step.get("memory"), space, width, layout, in_bulk)
             )
             targets = step.get("offsets") or step.get("sources") or step.get("outcomes") or []
             base = targets[0] if "offsets" in step else 0

@@ -22,9 +22,9 @@ function stepsOf(block) {
     const base = (bases[kind] = (bases[kind] ?? 0) + bytesOn);
     warp += warpsOn;
     phase += phasesOn;
-    const [operation, file, line, memory, space, bytes, layout] = block.kinds[kind];
+    const [operation, file, line, memory, space, bytes, layout, inBulk] = block.kinds[kind];
     const [width, fields] = layout ?? [0, null], dataAt = dataEnd;
-    const step = { block, warp, phase, operation, file, line, memory, space, bytes, pattern, base, width, fields, dataAt };
+    const step = { block, warp, phase, operation, file, line, memory, space, bytes, pattern, base, width, fields, dataAt, inBulk };
     // An atomic has each lane's old value too.
     dataEnd += width * block.patterns[pattern][1].length * (operation === "atomic" ? 2 : 1);
     return { ...step, followed: block.followed[index] ?? [], moment: block.moments[index] };

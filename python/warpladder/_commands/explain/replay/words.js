@@ -35,7 +35,7 @@ const ACTIONS = {
 };
 
 function actionOf(step) {
-  const action = `Warp ${step.warp} ${ACTIONS[step.operation]}`;
+  const action = `${step.inBulk ? "A bulk copy by warp" : "Warp"} ${step.warp} ${ACTIONS[step.operation]}`;
   if (!step.memory) return [action];
   const space = step.operation === "constant_load" ? "constant" : step.space;
   return [`${action} `, element("code", {}, memoryName(step)), `, in ${space} memory`];
@@ -80,7 +80,9 @@ function arrivedBy(step) {
 
 function costText(step) {
   const lanes = lanesOf(step);
-  const active = `${lanes.length} of ${LANES} lanes ${lanes.length === 1 ? "is" : "are"} active`;
+  const active = step.inBulk
+    ? `No thread takes part. The lanes stand for ${count(lanes.length, "piece")} of the copy`
+    : `${lanes.length} of ${LANES} lanes ${lanes.length === 1 ? "is" : "are"} active`;
   if (step.memory) return `${active}, at ${step.bytes}-byte ${elementsOf(step, lanes)}.${accessCost(step, lanes)}`;
   if (step.operation === "shuffle") {
     const kept = lanes.filter((one) => one.value === one.lane).length;
@@ -100,8 +102,8 @@ function costText(step) {
 
 // The headings, and then a row for each active lane.
 function laneTable(step) {
-  const columns = [["lane", (one) => one.lane]];
-  columns.push(["thread", (one) => indexText(threadAt(step.block, step.warp * LANES + one.lane))]);
+  const columns = [[step.inBulk ? "piece" : "lane", (one) => one.lane]];
+  if (!step.inBulk) columns.push(["thread", (one) => indexText(threadAt(step.block, step.warp * LANES + one.lane))]);
   if (step.memory) {
     columns.push(["byte", (one) => number(one.value)]);
     columns.push(["element", (one) => number(Math.floor(one.value / step.bytes))]);
