@@ -150,6 +150,7 @@ OTHER_WAYS = {
     ),
     "66": ("67", "67_block_per_row"),
     "67": ("67_block_per_row", answer_to("67", "kLoadsInFlight = 8", "kLoadsInFlight = 1")),
+    "68": ("68_two_slots", answer_to("68", "kSlots = 4", "kSlots = 3", "kLead = 2", "kLead = 1")),
 }
 
 FIT = "ladder::blocks_that_fit(kBlockSize)"

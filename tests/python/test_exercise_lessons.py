@@ -71,6 +71,12 @@ SHORT = {
         "readers_percent",
         "seen = words",
     ),
+    "waits_for_its_copy_at_once": (
+        "68",
+        written("68_two_slots", "kSlots = 2", "kSlots = 1"),
+        "copied_ahead_percent",
+        "memcpy_async",
+    ),
     "block_reads_every_tile": ("25", written("25_own_totals_only"), "readers_percent", "[earlier]"),
     "column_waits_for_flags": (
         "27",
@@ -156,6 +162,21 @@ NOT_RIGHT = {
         "37",
         ("  return end == 0", "  if (closed[end] != 0) return tiles;\n  return end == 0"),
         "overtaken",
+    ),
+    "barrier_for_the_wait": (
+        "68",
+        ("landed[newest].arrive_and_wait();", "__syncthreads();"),
+        "read_before_wait",
+    ),
+    "refills_too_early": (
+        "68",
+        (
+            "    fill(slot, ticket);\n",
+            "",
+            "    __syncthreads();\n#pragma",
+            "fill(slot, ticket);\n#pragma",
+        ),
+        "read_before_wait",
     ),
     "trusts_an_id": ("41", (" || second >= pairs.id_count", ""), "out_of_bounds"),
     "maximum_from_a_large_number": ("51", ("nothing{-FLT_MAX", "nothing{-1e30F"), "range_ends"),

@@ -177,7 +177,7 @@ def test_source_regions_quote_the_kernel():
 
 def test_the_course_climbs_one_ladder_at_a_time():
     numbers = re.findall(r"^\| \[(\d\d) ", region("stages 17 21"), re.MULTILINE)
-    assert numbers == ["17", "18", "25", "20", "21"]
+    assert numbers == ["17", "18", "25", "68", "20", "21"]
     assert region("next", path=STAGES / "18_chained" / "README.md").startswith("**Next: [25 ")
 
 

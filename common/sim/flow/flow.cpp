@@ -121,6 +121,18 @@ void count_load(Thread& thread, std::uintptr_t address, std::size_t width, Site 
   if (again) thread.counts->add_lane(Operation::kReload, site);
 }
 
+void follow_copies(Thread& thread, const Access& access, const Region& region) {
+  BlockFlow& block = thread.block->flow();
+  const bool stores = access.intent == Intent::kWrite;
+  if (region.space == Space::kGlobal && stores && !access.is_volatile) ++block.stores;
+  if (region.space != Space::kShared || (access.agent == 0 && block.copied_at.words() == 0)) return;
+  for (std::size_t done = 0; done < access.bytes; done += 4) {
+    const std::uint32_t start = std::exchange(block.copied_at[access.address + done],
+                                              stores && access.agent != 0 ? block.stores : 0);
+    if (!stores && start != 0 && start != block.stores) thread.launch->flow.bytes_copied_ahead += 4;
+  }
+}
+
 void steer(Thread& thread, Tag tag) {
   if (merge(tag, {}).is_incomplete) thread.launch->findings.withhold();
 }

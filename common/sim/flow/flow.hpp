@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "checking/access.hpp"
 #include "checking/word_table.hpp"
 #include "flow/tag.hpp"
 #include "source/site.hpp"
@@ -30,6 +31,10 @@ struct BlockFlow {
   WordTable<std::array<Tag, 4>> shared;
   std::uint64_t number = 0;  ///< from 1, as blocks start
   std::uint64_t loads = 0;
+  /// Goes up with each plain store to global memory.
+  std::uint32_t stores = 1;
+  /// For each word that an asynchronous copy has filled and nobody has read: `stores` at its start.
+  WordTable<std::uint32_t> copied_at;
 };
 
 struct LaunchFlow {
@@ -45,8 +50,9 @@ struct LaunchFlow {
   std::uint64_t depth_in_a_block = 0;
   std::uint64_t indices_chosen = 0;
   std::uint64_t most_loads_in_a_block = 0;
-  std::uint64_t vector_loads = 0;     ///< of 16 bytes, by one thread
-  std::uint64_t bytes_copied_in = 0;  ///< from global memory, by asynchronous copies
+  std::uint64_t vector_loads = 0;        ///< of 16 bytes, by one thread
+  std::uint64_t bytes_copied_in = 0;     ///< from global memory, by asynchronous copies
+  std::uint64_t bytes_copied_ahead = 0;  ///< and first read after their block has stored results
   std::uint64_t texture_fetches = 0;
 };
 
@@ -58,6 +64,8 @@ void store_tag(Thread& thread, std::uintptr_t address, std::size_t bytes, Tag ta
 Tag take_step(Thread& thread, Tag left, Tag right, Site site);
 /// Of an aligned piece of global memory.
 void count_load(Thread& thread, std::uintptr_t address, std::size_t width, Site site);
+/// Finds the copied bytes that a block does other work for, instead of just waiting.
+void follow_copies(Thread& thread, const Access& access, const Region& region);
 /// For a value that decides what the thread does next. If incomplete, later findings are withheld.
 void steer(Thread& thread, Tag tag);
 /// Reads the operand from the thread's slots, and leaves the result there.

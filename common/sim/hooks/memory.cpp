@@ -200,6 +200,8 @@ void observe(Thread& thread, const Access& access, std::size_t width) {
     thread.launch->hand_overs.access(thread, access, region);
   }
 
+  if (thread.counts != nullptr) follow_copies(thread, access, region);
+
   const Operation operation = operation_for(access.intent, region.space);
   for (std::uintptr_t at = access.address; at < access.address + access.bytes; at += width) {
     if (!checked && writes(access.intent)) region.mark(at, width);

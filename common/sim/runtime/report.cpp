@@ -147,6 +147,7 @@ std::uint64_t report(const Launch& launch) {
                    {"indices_chosen", flow.indices_chosen},
                    {"vector_loads", flow.vector_loads},
                    {"bytes_copied_in", flow.bytes_copied_in},
+                   {"bytes_copied_ahead", flow.bytes_copied_ahead},
                    {"texture_fetches", flow.texture_fetches},
                    {"most_loads_in_a_block", flow.most_loads_in_a_block}};
   describe_hand_overs(launch.hand_overs, entry);

@@ -92,6 +92,15 @@ def _share_of_loads(label: str, meaning: str, name: str) -> Measure:
     )
 
 
+def _share_of_input(label: str, meaning: str, name: str) -> Measure:
+    return Measure(
+        label,
+        meaning,
+        lambda run: _ratio(100 * run.flow[name], run.input.count * run.input.element_bytes),
+        lambda counts: counts["global_load_lanes"],
+    )
+
+
 def _lanes_per_request(space: str) -> Measure:
     lanes, requests = f"{space}_lanes", f"{space}_requests"
     return Measure(
@@ -300,11 +309,21 @@ MEASURES = {
         lambda run: _ratio(100 * 16 * run.flow["vector_loads"], _useful_bytes_read(run.counts)),
         lambda counts: counts["global_load_lanes"],
     ),
-    "copied_percent": Measure(
+    "copied_percent": _share_of_input(
         "% of the input fetched by asynchronous copies",
         "The share of the input that reaches shared memory without passing through a register.",
-        lambda run: 100 * run.flow["bytes_copied_in"] / (run.input.count * run.input.element_bytes),
-        lambda counts: counts["global_load_lanes"],
+        "bytes_copied_in",
+    ),
+    "copied_ahead_percent": replace(
+        _share_of_input(
+            "% of the input copied ahead",
+            "The share of the input whose block stores results between starting its copy and "
+            "reading it.",
+            "bytes_copied_ahead",
+        ),
+        floor_shows="a block works while later tiles are on their way",
+        advice="Launch about two blocks for each multiprocessor, and let each take tile after "
+        "tile. Start the copy of a later tile before you store the results of this one.",
     ),
     "library_lines": Measure(
         "lines run in the library",
