@@ -168,7 +168,7 @@ NOT_RIGHT = {
         ("landed[newest].arrive_and_wait();", "__syncthreads();"),
         "read_before_wait",
     ),
-    "refills_too_early": (
+    "refills_before_it_stores": (
         "68",
         (
             "    fill(slot, ticket);\n",

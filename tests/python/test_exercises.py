@@ -14,6 +14,8 @@ EXERCISES = {stage.number: exercise_of(stage) for stage in all_stages().values()
 # 24 forbids shared memory, which the library's row scan uses.
 TOP_STAGES = [one.stages[-1].number for one in all_problems().values() if one.stages]
 TOP_STAGES.remove("24")
+# 68 asks for asynchronous copies, which the library does not use on so short an input.
+TOP_STAGES[TOP_STAGES.index("68")] = "25"
 
 ROUND_UP = "ladder::blocks_for(job.count, kBlockSize)"
 TICKET = "static_cast<unsigned>(atomicAdd(words, Word{1}))"

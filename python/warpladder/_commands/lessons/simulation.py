@@ -29,11 +29,12 @@ class Step:
     sources: tuple[int, ...]
     cost: int
     """Sectors or wavefronts."""
+    in_bulk_copy: bool = False
 
 
-def steps_of(launch: Launch) -> list[Step]:
+def steps_of(launch: Launch, *, whole: bool = True) -> list[Step]:
     """Branches are left out: where the compiler puts them is no part of a lesson."""
-    if not launch.trace or launch.trace["truncated"]:
+    if not launch.trace or (whole and launch.trace["truncated"]):
         raise UnusableError(f"the simulator has no whole trace of that block of {launch.name}")
     return [
         Step(
@@ -45,6 +46,7 @@ def steps_of(launch: Launch) -> list[Step]:
             offsets=tuple(step.get("offsets", ())),
             sources=tuple(step.get("sources", ())),
             cost=step.get("sectors") or step.get("wavefronts", 0),
+            in_bulk_copy=step.get("bulk_copy", False),
         )
         for step in launch.trace["steps"]
         if step["operation"] != "branch"

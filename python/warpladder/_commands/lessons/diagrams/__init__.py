@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 
-from warpladder._commands.lessons.diagrams import elements, grids, requests, warps
+from warpladder._commands.lessons.diagrams import copies, elements, grids, requests, warps
 from warpladder._commands.lessons.page import Page
 from warpladder._commands.lessons.regions import Kind
 from warpladder._commands.lessons.svg import Canvas
@@ -14,6 +14,7 @@ _DRAWINGS: tuple[Callable[..., None], ...] = (
     *(requests.sectors, requests.banks, requests.matrix),
     *(grids.walk, grids.tiles, grids.traffic, grids.rounds),
     *(elements.passes, elements.ranks),
+    copies.ring,
 )
 
 
