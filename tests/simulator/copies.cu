@@ -69,7 +69,7 @@ __global__ void library_ring(Slip slip, const int* input, int* output) {
     }
   };
   if (threadIdx.x == 0) {
-    for (auto& landing : landings) landing.prepare();
+    for (auto& landing : landings) landing.prepare(1);
   }
   __syncthreads();
   if (threadIdx.x == 0) {
