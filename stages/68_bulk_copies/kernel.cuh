@@ -113,8 +113,8 @@ void launch(const ladder::ScanJob<T>& job) {
   const unsigned fitting = kBlocksEach * ladder::device_attribute(cudaDevAttrMultiProcessorCount);
   auto* words = job.scratch.template take<Word>(16 + tiles);  // the ticket counter comes first
   cudaMemsetAsync(words, 0, (16 + tiles) * sizeof(Word), job.stream);
-  scan<<<min(tiles, fitting), kBlockSize, kBytes, job.stream>>>(job.input, job.columns, job.output,
-                                                                words, words + 16);
+  scan<<<std::min(tiles, fitting), kBlockSize, kBytes, job.stream>>>(job.input, job.columns,
+                                                                     job.output, words, words + 16);
 }
 
 }  // namespace

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 
-from simulated import case_names, marked, run_case
+from simulated import PROGRAMS, case_names, explain, marked, run_case
 from warpladder._sim.report import flow, totals
 from warpladder._sim.tokens import tokenize
 from warpladder._sim.translate import translate
+from warpladder._system import machine
 from warpladder._system.errors import UnusableError
 
 FILE = "copies.cu"
@@ -56,7 +59,7 @@ def test_a_copy_counts_as_loads_and_stores(case):
     assert flow(launches)["bytes_copied_in"] == INPUT_BYTES
 
 
-def test_copied_values_are_data():
+def test_copied_values_are_data_and_filled_in_zeros_are_not():
     assert totals(run_case(FILE, "pipeline_primitives").launches)["work"] == 0
     assert totals(run_case(FILE, "sum_of_copied_pairs").launches)["work"] == 32
 
@@ -83,3 +86,10 @@ def test_a_trace_has_the_values_of_a_bulk_copy():
 def test_other_ptx_is_refused_by_name(ptx, name):
     with pytest.raises(UnusableError, match=f"mine.cu:7: inline PTX .`{name}.* is outside"):
         translate(tokenize(f'# 7 "mine.cu"\nasm volatile("{ptx}" :: "r"(0));\n'))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not machine.nvcc(), reason="needs nvcc")
+def test_nvcc_compiles_the_same_forms():
+    document = json.loads(explain(PROGRAMS / FILE, "--json", "--", "bulk_loads").stdout)
+    assert (document["nvcc_compiles"], document["findings"]) == (True, [])
