@@ -91,6 +91,9 @@ __global__ void use_intrinsics(int* data) {
   assert(__mul24(-3, 5) == -15 && __sad(2, 7, 1) == 6 && __funnelshift_r(2, 1, 1) == 0x80000001);
   assert(__byte_perm(0x03020100, 0x07060504, 0x7520) == 0x07050200);
   assert(__vabsdiffu4(0x00ff1020, 0xff002010) == 0xffff1010);
+  assert(__vcmpeq4(0x28292800, 0x28282828) == 0xff00ff00 && __vsetlts2(0xffff0001, 0) == 0x10000);
+  assert(__vsub4(0x00010203, 0x01010101) == 0xff000102 && __vmins4(0x80017f00, 1) == 0x80000000);
+  assert(__vaddus4(0xf0010000, 0x20010000) == 0xff020000 && __vsubss2(0x8000, 1) == 0x8000);
   assert(__dp4a(0xff020304U, 0x02010101U, 1U) == 520 && __dp4a(0xff, 2, 0) == -2);
   assert(__float_as_uint(1) == 0x3f800000 && __int_as_float(0x7f800000) == CUDART_INF_F);
   assert(__hiloint2double(__double2hiint(0.1), __double2loint(0.1)) == 0.1);

@@ -108,13 +108,7 @@ WARPLADDER_SIM_OPAQUE unsigned __byte_perm(unsigned low, unsigned high, unsigned
   return result;
 }
 
-WARPLADDER_SIM_OPAQUE unsigned __vabsdiffu4(unsigned left, unsigned right) {
-  unsigned result = 0;
-  for (int bit = 0; bit < 32; bit += 8) {
-    result |= __usad(left >> bit & 0xff, right >> bit & 0xff, 0) << bit;
-  }
-  return result;
-}
+#include "packed.h"
 
 #define WARPLADDER_SIM_DP4A(T, Byte)                                           \
   WARPLADDER_SIM_OPAQUE T __dp4a(T left, T right, T sum) {                     \
