@@ -39,7 +39,7 @@ struct Several<First, Rest...> {
   /// What `change` makes of each, in their order.
   template <typename Change>
   __device__ auto map(Change change) const {
-    using Changed = Several<decltype(change(first)), decltype(change(std::declval<Rest>()))...>;
+    using Changed = Several<decltype(change(first)), decltype(change(Rest{}))...>;
     if constexpr (sizeof...(Rest) == 0) {
       return Changed{change(first), {}};
     } else {
