@@ -12,7 +12,8 @@ from warpladder._system.paths import shown
 from warpladder._system.processes import Job, ending_text, run_jobs
 
 TOOLS = ("memcheck", "racecheck", "synccheck")
-_OPTIONS = ("--error-exitcode", "3", "--launch-timeout", "60")
+# Left to itself, synccheck has room for too few of a block's cuda::barriers.
+_OPTIONS = ("--error-exitcode", "3", "--launch-timeout", "60", "--num-cuda-barriers", "64")
 _MOST_AT_ONCE = 8
 _SHOWN_LINES = 20
 # Racecheck grades a race within a warp as a warning, so the exit status alone would not do.

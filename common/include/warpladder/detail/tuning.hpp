@@ -218,6 +218,9 @@ struct Matching {
   static constexpr std::size_t kMostRoundsAhead = 128;
   /// The host makes that pass over this many at a time, which stay in its cache.
   static constexpr unsigned kPairsToHost = 1 << 16;
+  /// With a byte for each id, its steps do not wait for each other's stores, and take half the
+  /// time.
+  static constexpr std::size_t kMostIdsInBytes = 1 << 24;
 };
 
 // Select, the histogram, the lanes of short rows and the scan of pairs were timed on an H200.

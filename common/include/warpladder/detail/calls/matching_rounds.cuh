@@ -41,8 +41,10 @@ class MatchingRounds {
   void decide_all(const Matching<Id>& matching, std::size_t count) {
     std::size_t prefix = 0;
     std::size_t step = plan_.first_step;
+    std::size_t decided = 0;
     unsigned carried = 0;
     while (status_ == cudaSuccess && (prefix < count || carried > 0)) {
+      if (carried == 0) decided = prefix;
       const std::size_t fresh = std::min({step, count - prefix, plan_.capacity - carried});
       const MatchingRound round = next_round(carried, prefix, fresh);
       const unsigned bidders = collect_bids(matching, round);
@@ -52,7 +54,7 @@ class MatchingRounds {
       if (bidders == 0) {
         carried = 0;
       } else if (has_stalled(carried, round.candidates - bidders)) {
-        finish_on_host(matching, bidders, prefix);
+        finish_on_host(matching, bidders, decided, prefix);
         carried = 0;
       } else {
         keep_winners<Id>
@@ -64,16 +66,19 @@ class MatchingRounds {
     }
   }
 
-  /// Decides every pair from the first bidder, or before it, up to `end`. They travel through the
-  /// slots.
-  void finish_on_host(const Matching<Id>& matching, unsigned bidders, std::size_t end) {
+  /// Decides the bidders, which lie from `first` up to `end`. The pairs travel through the slots.
+  void finish_on_host(const Matching<Id>& matching, unsigned bidders, std::size_t first,
+                      std::size_t end) {
     const unsigned room = lesser(1U << plan_.slot_bits >> 1, tuning::Matching::kPairsToHost);
-    if (!tail_.reserve(plan_, room)) return note(cudaErrorMemoryAllocation);
-    std::size_t first = end > room ? end : 0;
-    for (unsigned at = 0; first > 0 && at < bidders; at += room) {
-      const unsigned count = lesser(bidders - at, room);
-      download(tail_.words(), bidders_ + at, count);
-      first = lesser<std::size_t>(first, *std::min_element(tail_.words(), tail_.words() + count));
+    if (!tail_.reserve(matching.id_count, room)) return note(cudaErrorMemoryAllocation);
+    if (end - first > 2 * std::size_t{bidders}) {
+      first = end;
+      for (unsigned at = 0; at < bidders; at += room) {
+        const unsigned count = lesser(bidders - at, room);
+        download(tail_.words(), bidders_ + at, count);
+        if (status_ != cudaSuccess) return;
+        first = lesser<std::size_t>(first, *std::min_element(tail_.words(), tail_.words() + count));
+      }
     }
     for (; first < end && status_ == cudaSuccess; first += room) {
       const auto from = static_cast<unsigned>(first);

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
-#include <warpladder/detail/kernels/matching_plan.hpp>
+#include <warpladder/detail/tuning.hpp>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
@@ -15,9 +15,11 @@ inline namespace WARPLADDER_TARGET {
 class MatchingTail {
  public:
   /// It takes up to `room` pairs at a time.
-  bool reserve(const MatchingPlan& plan, std::size_t room) {
-    if (!words_) words_.reset(static_cast<unsigned*>(std::calloc(2 * room + plan.taken_words, 4)));
-    taken_ = words_ ? words_.get() + 2 * room : nullptr;
+  bool reserve(std::size_t id_count, std::size_t room) {
+    if (words_) return true;
+    shift_ = id_count <= tuning::Matching::kMostIdsInBytes ? 0 : 3;
+    room_ = room;
+    words_.reset(static_cast<unsigned*>(std::calloc(2 * room + (id_count >> shift_) / 4 + 1, 4)));
     return words_ != nullptr;
   }
 
@@ -27,16 +29,15 @@ class MatchingTail {
   /// their place, and this gives their number.
   [[nodiscard]] unsigned decide(unsigned first, unsigned count) const {
     unsigned* const words = words_.get();
-    unsigned* const taken = taken_;
+    auto* const taken = reinterpret_cast<std::uint8_t*>(words + 2 * room_);
+    const auto byte = [taken, shift = shift_](unsigned id) -> auto& { return taken[id >> shift]; };
     unsigned kept = 0;
     for (std::size_t at = 0; at < count; ++at) {
       const unsigned one = words[2 * at];
       const unsigned other = words[2 * at + 1];
-      if (one == other ||
-          ((taken[one / 32] >> one % 32 | taken[other / 32] >> other % 32) & 1) != 0)
-        continue;
-      taken[one / 32] |= 1U << one % 32;
-      taken[other / 32] |= 1U << other % 32;
+      if (one == other || ((byte(one) >> one % 8 | byte(other) >> other % 8) & 1) != 0) continue;
+      byte(one) |= 1U << one % 8;
+      byte(other) |= 1U << other % 8;
       words[kept++] = first + static_cast<unsigned>(at);
     }
     return kept;
@@ -48,7 +49,8 @@ class MatchingTail {
   };
 
   std::unique_ptr<unsigned, Free> words_;
-  unsigned* taken_ = nullptr;  ///< a bit for each id
+  std::size_t room_ = 0;
+  unsigned shift_ = 0;  ///< from an id to the byte that has its bit
 };
 
 }  // namespace WARPLADDER_TARGET

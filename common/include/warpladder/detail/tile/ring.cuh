@@ -120,8 +120,7 @@ __device__ void keep_taking(Slot* slots, unsigned count, Take take) {
     const bool has_tile = slot.size > 0;
     if (has_tile) take(slot);
     if (Step == kSummarise || Step == kFinish) Landing::give_to_copies();
-    __syncwarp();
-    if (lane_number() == 0) slot.done[Step].arrive();
+    slot.done[Step].arrive();
     return has_tile;
   });
 }
@@ -140,8 +139,8 @@ __global__ void __launch_bounds__(kRingThreads<Work>, 1)
   auto* const slots = reinterpret_cast<Slot*>(ring_memory);
   if (threadIdx.x < plan.slots * kRingSteps) {
     const unsigned step = threadIdx.x % kRingSteps;
-    slots[threadIdx.x / kRingSteps].done[step].prepare(
-        step == kSummarise || step == kFinish ? kWarps : 1);
+    const unsigned threads = step == kSummarise || step == kFinish ? kThreads : kWarpSize;
+    slots[threadIdx.x / kRingSteps].done[step].prepare(step == kLoad ? 1 : threads);
   }
   __syncthreads();
 
