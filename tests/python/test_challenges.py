@@ -7,14 +7,16 @@ import pytest
 
 from simulated import toolchain
 from warpladder._catalog.assignments import PROBLEM, all_challenges, find_task
-from warpladder._commands.exercises import building, checking
+from warpladder._commands.exercises import building, checking, view
 from warpladder._commands.exercises.building import Source
+from warpladder._commands.exercises.document import document
 from warpladder._commands.exercises.exercise import Exercise, exercise_of
-from warpladder._commands.exercises.harness import Timing
+from warpladder._commands.exercises.harness import Harness, Timing
 from warpladder._commands.exercises.medals import medal_for
 from warpladder._commands.exercises.report import Answer, Bandwidth, Fault, Report
 from warpladder._estimate import accuracy, challenges, forecast, stored
 from warpladder._estimate.cards import named_card
+from warpladder._system.console import plain_console
 
 CHALLENGES = all_challenges()
 H100 = named_card("h100")
@@ -81,3 +83,25 @@ def test_a_medal_is_measured_if_it_can_be_and_otherwise_marked():
     recorded = challenges.recorded(H100.results.gpu)[f"{challenge.name}/fast"]
     assert measured(H100.results.gpu, 1.5 * recorded) == "silver"
     assert measured("T4", 1) == "gold (estimated)"
+
+
+@pytest.mark.slow
+def test_a_measured_time_stands_beside_ours_and_the_limit(tmp_path, monkeypatch, capsys):
+    """The simulator stands in for the GPU, but for the times."""
+    toolchain()
+    challenge = CHALLENGES["c2_dot_product"]
+    exercise, source = exercise_of(challenge), Source.read(challenge.kernel.with_stem("plain"))
+    exercise = replace(exercise, probes=replace(exercise.probes, timed=exercise.counted))
+
+    def time(harness, plan):
+        assert plan.read_text().startswith("case 1 ")
+        return Timing("case", 10**9, 3e-3 if harness.program.source == source else 2e-3, 1e-3)
+
+    monkeypatch.setattr(Harness, "time", time)
+    builder = building.for_simulator(PROBLEM)
+    report = checking.on_gpu(Report(exercise, source, ()), builder, tmp_path, 0, "Some GPU")
+    assert document(report)["medal"] == {"name": "silver", "over_best": 1.5, "by": "measurement"}
+    view.show_report(report, plain_console())
+    assert re.search(
+        r"yours +333.3 GB/s.*\n +our best +500 GB/s.*\n +limit +1,000", capsys.readouterr().out
+    )
