@@ -13,7 +13,7 @@ from simulated import toolchain
 from warpladder._assignments.arguments import Layout, Role
 from warpladder._assignments.reference import judged
 from warpladder._assignments.signature import misfit
-from warpladder._catalog.assignments import PROBLEM, assignment_in
+from warpladder._catalog.assignments import FILES, PROBLEM, assignment_in
 from warpladder._commands.exercises import building, checking, headline
 from warpladder._commands.exercises.building import Source
 from warpladder._commands.exercises.document import document
@@ -143,6 +143,16 @@ def test_a_folder_that_lacks_a_file_or_a_solve_is_refused(tmp_path):
     assert_refused(warpladder("check", tmp_path), "no README.md and no start.cu and no problem.py")
     assignment(tmp_path, start=f"__global__ {START}")
     assert_refused(warpladder("check", tmp_path), "start.cu", "must define `solve`")
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_may_be_saved_as_on_windows_but_not_as_utf_16(tmp_path, name):
+    path = assignment(tmp_path) / name
+    text = path.read_text()
+    path.write_text(text, "utf-8-sig", newline="\r\n")
+    assert exercise_of(assignment_in(tmp_path)).goal == "Add up the squares."
+    path.write_text(text, "utf-16")
+    assert_refused(warpladder("check", tmp_path), name, "save it as UTF-8")
 
 
 def test_a_mistake_in_a_hidden_case_quotes_nothing(tmp_path):

@@ -17,6 +17,7 @@ from warpladder._assignments.arguments import Argument, Layout, Role, code_of
 from warpladder._assignments.author import HIDDEN, AuthorError, Script, running
 from warpladder._assignments.case import Case
 from warpladder._assignments.reference import Tolerance, judged, own_copy
+from warpladder._catalog.assignments import FILES
 from warpladder._catalog.causes import Usual
 from warpladder._catalog.probes import Probe, Probes
 from warpladder._sim.outline import Item
@@ -41,6 +42,9 @@ class Problem:
 
     @classmethod
     def read(cls, folder: Path) -> "Problem":
+        for path in (folder / name for name in FILES):
+            if b"\0" in path.read_bytes():
+                raise AuthorError(path, "it is not UTF-8 text; save it as UTF-8")
         return cls(Script.read(folder / "problem.py"))
 
     def mistake(self, what: str) -> AuthorError:
