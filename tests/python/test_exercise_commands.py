@@ -252,8 +252,8 @@ def test_unusable_input_gets_one_message(folder, tmp_path):
 
 # Stands in for a program built for a GPU: right on every step, and timed at 2 ms.
 MOCK_PROGRAM = r"""
-if [ -n "$3" ]; then sed 's/.*/{"right": true}/' "$3" >"$2"; echo >>"$2"; exit; fi
-echo '{"right": true, "input": "f32/1000", "bytes": 4e6, "median_s": 2e-3}' >"$2"
+if [ "$3" != --time ]; then sed 's/.*/{"right": true}/' "$3" >"$2"; echo >>"$2"; exit; fi
+echo '{"right": true, "input": "f32/1000", "bytes": 4e6, "median_s": 2e-3, "limit_s": 0}' >"$2"
 """
 
 
@@ -302,6 +302,8 @@ def test_only_what_the_simulator_has_passed_runs_on_the_gpu(mock_gpu):
     assert document["bandwidth"] == {
         "gpu": "Mock",
         "input": "f32/1000",
+        "seconds": 2e-3,
+        "limit_seconds": None,
         "yours_gb_per_s": 2,
         "reference_gb_per_s": 2,
     }

@@ -41,8 +41,16 @@ def in_library(number, change):
 
 
 def with_order(number, order):
-    weaker = f"#define memory_order_acq_rel memory_order_{order}"
-    return in_library(number, f"{weaker}\n{PLAIN_EXCHANGE * (number in HAND_OVER_ATOMICS)}")
+    """The hand-over's one statement of PTX becomes the same atomic with that order."""
+    exchange = PLAIN_EXCHANGE * (number in HAND_OVER_ATOMICS)
+    weaker = f"""#include <warpladder/warp_reduce.cuh>
+#define asm
+#define volatile(...) before = cuda::atomic_ref<unsigned, cuda::thread_scope_device>(count) \\
+    .fetch_add(1, cuda::memory_order_{order})
+#include <warpladder/detail/blocks/hand_over.cuh>
+#undef volatile
+#undef asm"""
+    return in_library(number, f"{weaker}\n{exchange}")
 
 
 WEAKENED = {
@@ -94,14 +102,15 @@ def test_a_plain_exchange_is_no_race_under_the_full_order(number, kernel):
 
 def test_no_fence_or_order_is_left_untried():
     """A relaxed order can only be weakened to a plain access."""
+    orders = re.compile(r"__threadfence\w*|memory_order_\w+|\batom\.[\w.]+")
     found = {
-        (path.parent.name, path.name): re.findall(r"__threadfence\w*|memory_order_\w+", text)
+        (path.parent.name, path.name): orders.findall(text)
         for folder in (LIBRARY, STAGES)
         for path in folder.rglob("*.cuh")
-        if re.search("__threadfence|memory_order", text := path.read_text())
+        if orders.search(text := path.read_text())
     }
     assert found == {
-        ("blocks", "hand_over.cuh"): ["memory_order_acq_rel"],
+        ("blocks", "hand_over.cuh"): ["atom.add.acq_rel.gpu.u32"],
         ("blocks", "look_back.cuh"): ["memory_order_relaxed"] * 2,
         ("10_single_pass", "kernel.cuh"): ["__threadfence"] * 2,
     }

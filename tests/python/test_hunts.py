@@ -82,7 +82,7 @@ def test_a_learner_starts_explains_and_mends_one(tmp_path):
     kernel.write_text(answer_to("h6").text)
     checked = warpladder("check", "h6", "--folder", tmp_path)
     assert (checked.status, "start h7" in checked.out) == (0, True)
-    assert f"and 1 of {len(BUGS)} bug hunts" in warpladder("progress", "--folder", tmp_path).out
+    assert f", 1 of {len(BUGS)} bug hunts" in warpladder("progress", "--folder", tmp_path).out
 
 
 def test_a_hunt_is_on_no_ladder():
