@@ -173,7 +173,7 @@ def test_start_hint_and_progress_take_the_folder(tmp_path):
     assert not list(folder.glob("__pycache__"))
 
 
-@pytest.mark.quick_for("changed_input")
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
