@@ -12,11 +12,12 @@ from warpladder._catalog.inputs import Input, Mistake
 from warpladder._catalog.probes import Probe, Probes
 from warpladder._commands.exercises import goals, look_backs, real_size
 from warpladder._commands.exercises.building import Builder, CompileError, Source
+from warpladder._commands.exercises.counted_run import CountedRun, Runs
 from warpladder._commands.exercises.diagnosis import Diagnosis, diagnose
 from warpladder._commands.exercises.exercise import Exercise
 from warpladder._commands.exercises.harness import Attempt, Harness, Timing, plan_of
 from warpladder._commands.exercises.headline import miniature_of
-from warpladder._commands.exercises.measures import MEASURES, CountedRun, Runs
+from warpladder._commands.exercises.measures import MEASURES
 from warpladder._commands.exercises.refusals import in_plain_words, require_fit
 from warpladder._commands.exercises.report import Bandwidth, Fault, Report
 from warpladder._sim.report import Launch

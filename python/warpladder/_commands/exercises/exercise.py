@@ -11,8 +11,9 @@ from warpladder._catalog.inputs import Input
 from warpladder._catalog.probes import Probes
 from warpladder._catalog.problems import find_problem
 from warpladder._catalog.stages import Stage, find_stage
+from warpladder._commands.exercises.counted_run import Runs
 from warpladder._commands.exercises.goals import LIBRARY_RULES, LOOK_BACK, MANY_BLOCKS, Target
-from warpladder._commands.exercises.measures import MEASURES, Runs
+from warpladder._commands.exercises.measures import MEASURES
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
 
@@ -114,10 +115,8 @@ def _of_stage(stage: Stage) -> Exercise:
         asked = facts["exercise"]
         targets = [Target(**target) for target in asked["targets"]]
         may_call = asked.get("may_call", "nothing")
-        probes, starts_from = (
-            find_problem(stage.problem).probes(),
-            asked.get("starts_from", stage.builds_on),
-        )
+        starts_from = asked.get("starts_from", stage.builds_on)
+        probes = find_problem(stage.problem).probes()
         counted = probes.counted
         if chosen := asked.get("counted_on"):
             counted = replace(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from warpladder._commands.exercises.measures import MEASURES, CountedRun, Measure, Runs
+from warpladder._commands.exercises.counted_run import CountedRun, Measure, Runs
+from warpladder._commands.exercises.measures import MEASURES
 from warpladder._sim.report import Place, by_line
 
 _COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/")
