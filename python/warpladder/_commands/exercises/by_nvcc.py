@@ -1,6 +1,5 @@
 """NVIDIA's compiler, beside the simulator: what it refuses does not compile."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,7 +15,6 @@ from warpladder._machine_code.disassembly import NoMachineCodeError
 from warpladder._system import nvcc
 
 _VALID = "It is valid CUDA. Check it on a machine with a GPU, or keep to the simulator's subset."
-_ALLOCATES = re.compile(r"\bcuda(?:Malloc|Free)\s*\(")
 _ALLOCATING = (
     "The estimate counts only kernels. On a GPU, cudaMalloc and cudaFree are timed too, and can "
     "take longer than those."
@@ -27,7 +25,7 @@ _SPELLING = "The simulator cannot tell a part of CUDA that it lacks from a missp
 def _with_forecast(report: Report, verdict: nvcc.Verdict, card: Card | None) -> Report:
     if report.fault or not (card and report.miniature and verdict.compiles):
         return report
-    if report.exercise.must_define and _ALLOCATES.search(report.source.text):
+    if report.exercise.must_define and report.calls("cudaMalloc", "cudaFree"):
         report = replace(report, notes=(*report.notes, _ALLOCATING))
     try:
         kernels = kernels_for(card, verdict)

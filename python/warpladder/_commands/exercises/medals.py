@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from warpladder._catalog.assignments import Assignment
-from warpladder._commands.exercises.goals import Evidence
 from warpladder._commands.exercises.report import Answer, Report
 from warpladder._estimate import challenges
 from warpladder._views.wording import time_text
@@ -36,7 +35,7 @@ class Medal:
 
 def _frees(report: Report) -> bool:
     """Memory that is allocated on every call can cost more than all the kernels."""
-    return bool(Evidence(report.source.path, report.source.text, None).lines_with(r"\bcudaFree\b"))
+    return report.calls("cudaFree")
 
 
 def _measured_best(report: Report) -> float | None:

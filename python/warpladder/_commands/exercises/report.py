@@ -90,6 +90,11 @@ class Report:
     """What the simulator gives towards the forecast."""
     forecast: Forecast | None = None
 
+    def calls(self, *names: str) -> bool:
+        """Whether the source names any of these outside its comments."""
+        evidence = goals.Evidence(self.source.path, self.source.text, None)
+        return any(evidence.lines_with(rf"\b{name}\b") for name in names)
+
     def beside_stage(self) -> list[tuple[goals.Reading, float | None]]:
         return list(zip(self.readings, chain(self.stage_values, repeat(None)), strict=False))
 
