@@ -46,6 +46,13 @@ def test_matrices_are_drawn_by_shape_and_not_by_size(tmp_path):
     assert "16384" not in words, "a larger matrix differs in more than its shape"
 
 
+def test_a_share_that_is_promised_at_every_shape_is_rounded_down():
+    speeds = {"library": 996, "limit": 1000}
+    rows = [row("row_scan", name, shape, speeds[name]) for name in speeds for shape in SHAPES]
+    ladder = ladder_for(sample.results(rows), "row_scan", "f32")
+    assert "keeps 99% of the limit or more" in aspects.finding(ladder, list(SHAPES))
+
+
 def test_a_batch_stays_out_of_the_chart_of_shapes_and_is_in_the_table():
     shapes = ("5000x5000", "2x12500000", "10x250000x10")
     results = sample.results([row("column_scan", "library", shape, 900) for shape in shapes])

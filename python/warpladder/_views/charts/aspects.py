@@ -36,7 +36,8 @@ def finding(ladder: Ladder, shapes: list[str]) -> str:
     name = subject_of(subject, ladder.problem)
     limits = (ladder.compare(subject, LIMIT, shape) for shape in shapes)
     if shares := [limit.gain for limit in limits if limit]:
-        return f"{name} keeps {min(shares):.0%} of the limit or more at every shape"
+        least = int(round(100 * min(shares), 6))  # a lower bound is rounded down
+        return f"{name} keeps {least}% of the limit or more at every shape"
     peak = max(timing.gigabytes_per_s for timing in ladder.curves[subject].values())
     return f"{name} peaks at {number_text(peak)} GB/s"
 
