@@ -62,5 +62,7 @@ def ring(canvas: Canvas, page: Page) -> None:
             for begin, end, fill in spans + [(at, at + 1, svg.BLUE) for at in sorted(stay.used_at)]:
                 canvas.box(left + begin * unit, canvas.y, (end - begin) * unit, 18, fill)
         canvas.y += 22
-    canvas.legend({"copy under way": svg.ORANGE, "in use": svg.BLUE, "waiting": svg.PALE_BLUE})
+    canvas.legend(
+        {"empty": svg.IDLE, "filling": svg.ORANGE, "in use": svg.BLUE, "waiting": svg.PALE_BLUE}
+    )
     canvas.note("Time runs to the right, by one step at each barrier of block 0.")
