@@ -27,15 +27,14 @@ template <typename T>
 __device__ T total_of_strip(const T* tile, unsigned size) {
   T total{};
 #pragma unroll
-  for (unsigned item = 0; item < kPerThread; ++item) {
-    const unsigned index = threadIdx.x * kPerThread + item;
+  for (unsigned item = 0, index = threadIdx.x * kPerThread; item < kPerThread; ++item, ++index) {
     if (index < size) total += tile[index];
   }
   return total;
 }
 
 // A block stays, and keeps a ring of tiles in shared memory. Later ones land while it works.
-template <typename T, typename Bytes>
+template <typename T>
 __global__ void __launch_bounds__(kBlockSize, kBlocksEach)
     scan_tiles(const T* input, std::size_t count, T* output, Word* tickets, volatile Word* totals) {
   extern __shared__ uint4 ring[];
@@ -52,9 +51,13 @@ __global__ void __launch_bounds__(kBlockSize, kBlocksEach)
     if (threadIdx.x == 0) tiles[slot] = ticket;
     __syncthreads();
     const unsigned size = size_of(tiles[slot]);
-    if (size == 0) return;
-    cuda::memcpy_async(cooperative_groups::this_thread_block(), cells_of(slot),
-                       input + tiles[slot] * kTile, Bytes(size * sizeof(T)), landed[slot]);
+    const T* from = input + min(tiles[slot] * kTile, Word{count});
+    if (size > 0 && (reinterpret_cast<std::size_t>(from) | size * sizeof(T)) % 16 == 0) {
+      cuda::memcpy_async(cooperative_groups::this_thread_block(), cells_of(slot), from,
+                         cuda::aligned_size_t<16>(size * sizeof(T)), landed[slot]);
+    } else {  // a bulk copy moves only whole, aligned vectors
+      for (unsigned at = threadIdx.x; at < size; at += kBlockSize) cells_of(slot)[at] = from[at];
+    }
   };
   if (threadIdx.x < kSlots) init(&landed[threadIdx.x], kBlockSize);
   if (threadIdx.x == 0) carry = T{};
@@ -89,8 +92,7 @@ __global__ void __launch_bounds__(kBlockSize, kBlocksEach)
     T* cells = cells_of(slot);
     T sum = warpladder::block_exclusive_scan<kBlockSize>(total_of_strip(cells, size), T{}, Plus{});
 #pragma unroll
-    for (unsigned item = 0; item < kPerThread; ++item) {
-      const unsigned index = threadIdx.x * kPerThread + item;
+    for (unsigned item = 0, index = threadIdx.x * kPerThread; item < kPerThread; ++item, ++index) {
       if (index < size) cells[index] = sum += cells[index];
     }
     __syncthreads();
@@ -105,16 +107,14 @@ __global__ void __launch_bounds__(kBlockSize, kBlocksEach)
 
 template <typename T>
 void launch(const ladder::ScanJob<T>& job) {
-  const auto scan = job.rows_are_whole_vectors() ? scan_tiles<T, cuda::aligned_size_t<16>>
-                                                 : scan_tiles<T, std::size_t>;
   constexpr unsigned kBytes = kSlots * kTile * sizeof(T);
-  ladder::require_shared_memory(scan, kBytes);
+  ladder::require_shared_memory(scan_tiles<T>, kBytes);
   const unsigned tiles = ladder::blocks_for(job.columns, kTile);
-  const unsigned fitting = kBlocksEach * ladder::device_attribute(cudaDevAttrMultiProcessorCount);
+  const unsigned blocks = kBlocksEach * ladder::device_attribute(cudaDevAttrMultiProcessorCount);
   auto* words = job.scratch.template take<Word>(16 + tiles);  // the ticket counter comes first
   cudaMemsetAsync(words, 0, (16 + tiles) * sizeof(Word), job.stream);
-  scan<<<std::min(tiles, fitting), kBlockSize, kBytes, job.stream>>>(job.input, job.columns,
-                                                                     job.output, words, words + 16);
+  scan_tiles<<<std::min(tiles, blocks), kBlockSize, kBytes, job.stream>>>(
+      job.input, job.columns, job.output, words, words + 16);
 }
 
 }  // namespace
