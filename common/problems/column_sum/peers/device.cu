@@ -8,15 +8,18 @@
 namespace ladder {
 namespace {
 
-void with_cub(const LineSumJob& job) {
-  const auto order = over_indices(
-      DownColumns{static_cast<unsigned>(job.rows), static_cast<unsigned>(job.columns)});
-  sum_lines_with_cub(job, thrust::make_permutation_iterator(job.input, order), job.columns,
-                     job.rows);
-}
+struct WithCub {
+  template <bool OneLength>
+  static void run(const LineSumJob& job) {
+    const auto order = over_indices(
+        DownColumns{static_cast<unsigned>(job.rows), static_cast<unsigned>(job.columns)});
+    sum_lines_with_cub<OneLength>(job, thrust::make_permutation_iterator(job.input, order),
+                                  job.columns, job.rows);
+  }
+};
 
 const bool kAdded =
-    add_cub_peer<DeviceTrial<ColumnSumInput, &with_cub>>() && add_writing_limit<ColumnSumInput>();
+    add_cub_line_sums<ColumnSumInput, WithCub>() && add_writing_limit<ColumnSumInput>();
 
 }  // namespace
 }  // namespace ladder

@@ -6,10 +6,14 @@
 namespace ladder {
 namespace {
 
-void with_cub(const LineSumJob& job) { sum_lines_with_cub(job, job.input, job.rows, job.columns); }
+struct WithCub {
+  template <bool OneLength>
+  static void run(const LineSumJob& job) {
+    sum_lines_with_cub<OneLength>(job, job.input, job.rows, job.columns);
+  }
+};
 
-const bool kAdded =
-    add_cub_peer<DeviceTrial<RowSumInput, &with_cub>>() && add_writing_limit<RowSumInput>();
+const bool kAdded = add_cub_line_sums<RowSumInput, WithCub>() && add_writing_limit<RowSumInput>();
 
 }  // namespace
 }  // namespace ladder
