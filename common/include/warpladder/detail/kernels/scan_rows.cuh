@@ -89,7 +89,6 @@ class RowTile {
 
   __device__ Vectors load() {
     const auto loaded = job_.sources().map([&](const auto* source) { return load_from(source); });
-    if (job_.tickets != nullptr && warp_number() == 0) look_back().prepare(ticket_.tile);
     Vectors vectors = array_of<Shape::kVectors>([&](unsigned index) {
       return array_of<kWidth>([&](unsigned item) {
         const bool inside = own_offset() + index * Shape::kStep + item < size_;
@@ -187,6 +186,8 @@ class RowTile {
       if (offset + kWidth > size_) return;
       loaded[index] = Loaded::load(vector_at(first, job_.input_pitch, index, cursor));
     });
+    if (input == job_.input && job_.tickets != nullptr && warp_number() == 0)
+      look_back().prepare(ticket_.tile);
 
     // Kept apart from the other loads, which would each wait for this one's registers.
     if (const unsigned index = ragged_vector(); index < Shape::kVectors) {
@@ -277,9 +278,11 @@ __global__ void __launch_bounds__(Shape::kMostWarps* kWarpSize, Shape::Tuning::k
   if (Job::Types::kSources == 1 && job.task.exclusive) tile.make_exclusive(vectors);
   __syncthreads();
 
-  const auto chain = tile.chain();
-  const bool is_stored =
-      warp_number() == 0 && Settling::settle(chain, chain.scan_warp_totals(&totals[0]), &totals[0]);
+  bool is_stored = false;
+  if (warp_number() == 0) {
+    const auto chain = tile.chain();
+    is_stored = Settling::settle(chain, chain.scan_warp_totals(&totals[0]), &totals[0]);
+  }
   if constexpr (Settling::kMayStore) {
     if (__syncthreads_or(is_stored) != 0) return;
   } else {
