@@ -36,6 +36,14 @@ bool call_with(T* input, warpladder::SumOf<T>* sums, warpladder::Extreme<T>* ext
          warpladder::summed_area(input, {side, side}, sums) == cudaSuccess;
 }
 
+template <typename T>
+bool call_losses(T* scores, const int* classes, warpladder::LossState<T> state, std::size_t side) {
+  const warpladder::Axis axis{side, side, side};
+  return warpladder::cross_entropy(scores, axis, classes, scores, state) == cudaSuccess &&
+         warpladder::cross_entropy_backward(scores, scores, axis, classes, state, scores) ==
+             cudaSuccess;
+}
+
 }  // namespace
 
 bool call_everything(void* memory, std::size_t side) {
@@ -49,6 +57,7 @@ bool call_everything(void* memory, std::size_t side) {
   auto* halves = as(__nv_bfloat16{});
   auto* counts = as(std::uint64_t{});
   return call_with_type(std::uint8_t{}) && call_with_type(0.0F) && call_with_type(0.0) &&
+         call_losses(halves, as(0), {}, side) && call_losses(as(0.0), as(0), {}, side) &&
          warpladder::exact_sum(as(0.0F), side, as(0.0F)) == cudaSuccess &&
          warpladder::psnr(as(0.0F), as(0.0F), side, as(warpladder::Psnr{})) == cudaSuccess &&
          warpladder::matching(as(0), side, side, as(std::uint8_t{})) == cudaSuccess &&

@@ -5,8 +5,12 @@
 #include <warpladder/axis.hpp>
 #include <warpladder/block_reduce.cuh>
 #include <warpladder/block_scan.cuh>
+#include <warpladder/cross_entropy.cuh>
 #include <warpladder/exact_sum.cuh>
+#include <warpladder/exp_sum.hpp>
 #include <warpladder/histogram.cuh>
+#include <warpladder/logsumexp.cuh>
+#include <warpladder/loss_options.hpp>
 #include <warpladder/matching.cuh>
 #include <warpladder/matrix_shape.hpp>
 #include <warpladder/min_max.cuh>

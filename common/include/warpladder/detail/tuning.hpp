@@ -82,6 +82,23 @@ struct ReduceColumns {
   static constexpr unsigned kEnoughBlocks = 512;
 };
 
+struct ExpSums {
+  static constexpr unsigned kLoads = 4;
+};
+
+struct Losses {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kMostBlocks = 1024;
+};
+
+struct ScaledShares {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kLoads = 4;
+  /// Down columns. With fewer, the lines' facts are a large part of what a thread reads.
+  static constexpr unsigned kRowsEach = 32;
+  static constexpr unsigned kRowsInFlight = 8;
+};
+
 template <typename State>
 struct Scan {
   static constexpr unsigned kMostWidth = power_within(32 / sizeof(State), 8);
