@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 from warpladder._arrays import tracing
 from warpladder._arrays.operation import Operation
@@ -20,10 +21,25 @@ def directly(
         return place.call(operation, arrays, options, out)
 
 
+def untraced(
+    torch: Any, operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...]
+) -> Any:
+    """For tensors, from within an operator or an autograd function."""
+    result = repeated(torch, operation, arrays, options)
+    return directly(operation, arrays, options) if result is None else result
+
+
+@cache
+def _eager_function(operation: Operation) -> Callable[..., Any]:
+    from warpladder._arrays.gradients import eager_function
+
+    return eager_function(operation)
+
+
 def call(
     operation: Operation, arrays: tuple[Array | None, ...], options: tuple[Any, ...], out: object
 ) -> Array:
-    """For a function that does not wait for the device."""
+    """For a function that does not wait for the device. Several results come as a tuple."""
     route: Callable[..., Array] = directly
     if (torch := sys.modules.get("torch")) is not None:
         if torch.compiler.is_dynamo_compiling():
@@ -31,8 +47,12 @@ def call(
             route = tracing.through_operator if is_tensor else torch.compiler.disable(directly)
         elif out is None and (result := repeated(torch, operation, arrays, options)) is not None:
             return result
-        elif isinstance(arrays[0], torch.Tensor) and tracing.needs_operator(torch, arrays, out):
-            route = tracing.through_operator
+        elif isinstance(arrays[0], torch.Tensor):
+            if tracing.needs_operator(torch, operation, arrays, out):
+                route = tracing.through_operator
+            elif operation.backward and out is None and tracing.needs_gradient(torch, arrays):
+                result = _eager_function(operation)(*arrays, *options)
+                return cast(Array, result)
     return route(operation, arrays, options, out)
 
 

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from warpladder._arrays.checks import require_dtype
@@ -26,18 +26,25 @@ class Operation:
     arrays: tuple[str, ...]
     """One that ends in `?` may be None."""
     binding: Binding
-    results: Callable[..., Sequence[Form]]
-    """Checks the arguments. PyTorch also calls it with sizes that are symbols."""
+    results: Callable[..., Forms]
+    """Checks the arguments. PyTorch also calls it with sizes that are symbols.
+
+    A result that is not wanted is None: the kernel gets a null pointer, and the schema `Tensor?`.
+    """
     planner: Callable[..., Launch]
     """Gets the results first."""
     schema: str | None = None
     """Its operator's options and results. None if it is only a step of a function that waits."""
     refusal: str = "the library does not take an array this large"
     """What it means if the library refuses the call."""
+    outputs: tuple[str, ...] = ("result",)
+    """Its results' names, if it has a `backward`. Only the first result has a gradient."""
     backward: Callable[..., Gradients] | None = None
-    """Gets the result's gradient and the result first."""
+    """Gets that gradient and the outputs first. Returns a gradient or None for each array."""
+    skips_gradients: bool = False
+    """`backward` also gets `needed=`, which says for each array whether its gradient is used."""
     saves: tuple[str, ...] = ()
-    """The arrays, and `result`, that `backward` needs. It gets only the shapes of the others."""
+    """The outputs and arrays that `backward` needs. It gets only the shapes of the others."""
     batched: Callable[..., Any] | None = None
     """For vmap: the call on arrays with one more axis in front. With none, vmap takes a loop."""
     batched_arrays: int = 1
@@ -54,7 +61,12 @@ class Operation:
     def names(self) -> list[str]:
         return [name.rstrip("?") for name in self.arrays]
 
-    def results_for(self, forms: Forms, options: Sequence[Any], *, signed: bool) -> list[Form]:
+    @cached_property
+    def saved(self) -> tuple[bool, ...]:
+        """For each output, and then each array."""
+        return tuple(name in self.saves for name in (*self.outputs, *self.names))
+
+    def results_for(self, forms: Forms, options: Sequence[Any], *, signed: bool) -> Forms:
         """`signed`: as in PyTorch, a narrow unsigned integer widens to int64."""
         for name, form in zip(self.arrays, forms, strict=True):
             if form:
@@ -63,7 +75,7 @@ class Operation:
                 raise TypeError(f"{name} must be an array, not None")
         signs = signed and not any(form and form.dtype == "uint64" for form in forms)
         return [
-            form._replace(dtype="int64") if signs and form.dtype == "uint64" else form
+            form._replace(dtype="int64") if signs and form and form.dtype == "uint64" else form
             for form in self.results(*forms, *options)
         ]
 
@@ -86,7 +98,7 @@ def plan_for(operation: Operation, forms: Forms, options: tuple[Any, ...], signe
     return Plan(
         Kernel(title, operation.binding, launch.parameters),
         gathers,
-        tuple(filter(None, launch.layouts[len(forms) :])),
+        tuple(launch.layouts[len(forms) :]),
         tuple(results),
         words,
         launch.in_place,

@@ -7,10 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from warpladder._arrays.dispatch import directly
+from warpladder._arrays import gradients
+from warpladder._arrays.dispatch import untraced
 from warpladder._arrays.forms import Form, dense
-from warpladder._arrays.operation import OPERATIONS, Gradients, Operation
-from warpladder._arrays.places.repeats import repeated
+from warpladder._arrays.operation import OPERATIONS, Operation
 
 _LIBRARY = torch.library.Library("warpladder", "FRAGMENT")
 _HALVES = (torch.float16, torch.bfloat16)
@@ -23,9 +23,8 @@ def _split(operation: Operation, arguments: Sequence[Any]) -> tuple[Any, tuple[A
 
 
 def _run(operation: Operation, *arguments: Any) -> Any:
-    call = operation, *_split(operation, arguments)
     with torch.no_grad():
-        return directly(*call) if (result := repeated(torch, *call)) is None else result
+        return untraced(torch, operation, *_split(operation, arguments))
 
 
 def _form_of(tensor: Tensor) -> Form:
@@ -38,27 +37,21 @@ def _fake(operation: Operation, *arguments: Any) -> Any:
     arrays, options = _split(operation, arguments)
     forms = [None if one is None else _form_of(one) for one in arrays]
     results = tuple(
-        arrays[0].new_empty_strided(form.shape, form.strides, dtype=getattr(torch, form.dtype))
+        form
+        and arrays[0].new_empty_strided(form.shape, form.strides, dtype=getattr(torch, form.dtype))
         for form in operation.results_for(forms, options, signed=True)
     )
     return results if len(results) > 1 else results[0]
 
 
-def _save(operation: Operation, ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-    arrays, ctx.options = _split(operation, inputs)
-    named = dict(zip(("result", *operation.names), (output, *arrays), strict=True))
-    ctx.shapes = [None if one is None else one.shape for one in named.values()]
-    ctx.save_for_backward(
-        *(one if name in operation.saves else None for name, one in named.items())
-    )
+def _save(operation: Operation, ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
+    gradients.save(operation, ctx, *_split(operation, inputs), output)
 
 
-def _differentiate(operation: Operation, ctx: Any, gradient: Tensor) -> Gradients:
-    assert operation.backward is not None
-    pairs = zip(ctx.saved_tensors, ctx.shapes, strict=True)
-    saved = [shape if one is None else one for one, shape in pairs]
-    with torch.autocast(gradient.device.type, enabled=False):
-        return (*operation.backward(gradient, *saved, *ctx.options), *[None] * len(ctx.options))
+def _with_batch_axes(results: Any) -> tuple[Any, Any]:
+    if isinstance(results, Tensor):
+        return results, 0
+    return tuple(results), tuple(None if one is None else 0 for one in results)
 
 
 def _map(operation: Operation, operator: Any, batch: Any, axes: Any, *arguments: Any) -> Any:
@@ -73,14 +66,16 @@ def _map(operation: Operation, operator: Any, batch: Any, axes: Any, *arguments:
     ]
     count = operation.batched_arrays
     if operation.batched and all(axis is None for axis in axes[count : len(arrays)]):
-        return operation.batched(*spread[:count], *arrays[count:], *options), 0
+        return _with_batch_axes(operation.batched(*spread[:count], *arrays[count:], *options))
     each = [
         operator(*(one if one is None else one[index] for one in spread), *options)
         for index in range(batch.batch_size)
     ]
     if isinstance(each[0], Tensor):
         return torch.stack(each), 0
-    return tuple(torch.stack(parts) for parts in zip(*each, strict=True)), 0
+    return _with_batch_axes(
+        [None if parts[0] is None else torch.stack(parts) for parts in zip(*each, strict=True)]
+    )
 
 
 def _in_float32(operator: Any, key: str, *arguments: Any) -> Any:
@@ -102,7 +97,7 @@ def _define(operation: Operation) -> None:
     defined.register_vmap(partial(_map, operation, operator))
     if operation.backward:
         save = partial(_save, operation)
-        defined.register_autograd(partial(_differentiate, operation), setup_context=save)
+        defined.register_autograd(partial(gradients.differentiate, operation), setup_context=save)
     for key in ("AutocastCPU", "AutocastCUDA") if operation.autocasts_as else ():
         if torch._C._dispatch_has_kernel_for_dispatch_key(f"aten::{operation.autocasts_as}", key):
             _LIBRARY.impl(operation.name, partial(_in_float32, operator, key), key)

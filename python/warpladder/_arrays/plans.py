@@ -63,9 +63,9 @@ class Plan(NamedTuple):
     kernel: Kernel
     gathers: tuple[Form | None, ...]
     """For each input that the kernel wants in another layout."""
-    written: tuple[Form, ...]
+    written: tuple[Form | None, ...]
     """The results as the kernel writes them."""
-    results: tuple[Form, ...]
+    results: tuple[Form | None, ...]
     words: bytes
     in_place: bool
     refusal: str

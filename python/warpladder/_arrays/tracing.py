@@ -20,16 +20,24 @@ def is_tracing(torch: Any) -> bool:
     return bool(torch._C._dispatch_tls_local_include_set().raw_repr() & ~_usual_keys(torch))
 
 
-def needs_operator(torch: Any, arrays: Sequence[Any], out: object) -> bool:
-    may_cast = out is None and torch._C._is_any_autocast_enabled()
+def needs_gradient(torch: Any, arrays: Sequence[Any]) -> bool:
+    if torch.is_grad_enabled():
+        for one in arrays:
+            if isinstance(one, torch.Tensor) and one.requires_grad:
+                return True
+    return False
+
+
+def needs_operator(torch: Any, operation: Operation, arrays: Sequence[Any], out: object) -> bool:
+    may_cast = out is None and operation.autocasts_as and torch._C._is_any_autocast_enabled()
     for one in arrays:
         if isinstance(one, torch.Tensor) and (
             (type(one) is not torch.Tensor and type(one) is not torch.nn.Parameter)
-            or (one.requires_grad and torch.is_grad_enabled())
+            or (one.is_meta and one.requires_grad)
             or (may_cast and one.dtype in (torch.float16, torch.bfloat16))
         ):
             return True
-    return is_tracing(torch)
+    return is_tracing(torch) or torch.autograd.forward_ad._current_level >= 0
 
 
 def require_no_trace(torch: Any) -> None:

@@ -88,8 +88,11 @@ class Place(ABC):
 
     def run(self, plan: Plan, views: Views, out: Any = None) -> Any:
         """`out` takes the first result. Several are given as a tuple."""
-        made = [self._target(form, None if n else out) for n, form in enumerate(plan.results)]
-        if plan.results[0].size > 0:
+        made = [
+            self._target(form, None if number else out) if form else (None, None)
+            for number, form in enumerate(plan.results)
+        ]
+        if any(form and form.size > 0 for form in plan.results):
             inputs = self._gathered(plan, views)
 
             def overwrites(target: View, view: View | None) -> bool:
@@ -100,22 +103,26 @@ class Place(ABC):
 
             written = [
                 target
-                if target.form.has_layout_of(form)
-                and not (result is out and any(overwrites(target, one) for one in inputs))
+                if not (target and form)
+                or (
+                    target.form.has_layout_of(form)
+                    and not (result is out and any(overwrites(target, one) for one in inputs))
+                )
                 else self._temporary(form)
                 for (result, target), form in zip(made, plan.written, strict=True)
             ]
             self._launch(plan, [*inputs, *written])
             for source, (_, target) in zip(written, made, strict=True):
-                if source is not target:
+                if source and target and source is not target:
                     self._copy(source, target)
-        results = [self._finish(result, is_out=result is out) for result, _ in made]
+        results = [target and self._finish(result, is_out=result is out) for result, target in made]
         return tuple(results) if len(results) > 1 else results[0]
 
     def evaluate(self, operation: Operation, views: Views, *options: object) -> View:
         """Leaves the one result in memory that is no array."""
         plan = self.plan(operation, views, *options)
-        result = self._temporary(*plan.written)
+        (form,) = filter(None, plan.written)
+        result = self._temporary(form)
         self._launch(plan, [*self._gathered(plan, views), result])
         return result
 

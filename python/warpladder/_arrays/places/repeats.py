@@ -18,6 +18,7 @@ class Repeat(NamedTuple):
     fits: Sequence[Callable[[Any], bool]]
     """For each array. It compares type, form and flags, and which of PyTorch's tracers are on."""
     allocate: Callable[[], Any]
+    """Gives the result, or a tuple of several."""
     pack: Callable[..., bytes]
     launch: Callable[[bytes], int]
     words: bytes
@@ -68,6 +69,10 @@ def repeated(
         else:
             continue
         result: Array = allocate()
+        if type(result) is tuple:
+            addresses += [0 if one is None else one.data_ptr() for one in result]
+        else:
+            addresses.append(result.data_ptr())
         # Whatever stops it, such as a graph's capture, the general way meets and deals with.
-        return result if launch(pack(*addresses, result.data_ptr()) + words) == 0 else None
+        return result if launch(pack(*addresses) + words) == 0 else None
     return None

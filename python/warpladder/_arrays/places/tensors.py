@@ -89,18 +89,25 @@ class TensorsOnGpu(_Tensors, GpuPlace):
         memory = torch.empty(size, dtype=torch.uint8, device=self.home)
         return memory.data_ptr(), memory
 
-    def _repeat(self, plan: Plan, arrays: Sequence[Any], result: torch.Tensor) -> repeats.Repeat:
-        kept, guards = scratch.kept_for(self.device, self.stream), torch._C._dynamo.guards
+    def _allocator(self, form: Form | None) -> Callable[[], Any]:
+        if form is None:
+            return lambda: None
+        layout, dtype = (form.shape, form.strides), getattr(torch, form.dtype)
+        if self._switches:
+            return partial(torch.empty_strided, *layout, dtype=dtype, device=self.home)
+        return partial(torch._C._dynamo.guards._empty_strided_cuda, *layout, dtype)
+
+    def _repeat(self, plan: Plan, arrays: Sequence[Any]) -> repeats.Repeat:
+        kept = scratch.kept_for(self.device, self.stream)
         launch: Callable[[bytes], int] = partial(
             gpu_library.load(plan.kernel, self.device).call, kept.context
         )
-        layout = tuple(result.shape), result.stride()
-        allocate = partial(guards._empty_strided_cuda, *layout, result.dtype)
         if self._switches:
-            allocate = partial(torch.empty_strided, *layout, dtype=result.dtype, device=self.home)
             launch = self._on_device(launch)
+        each = [self._allocator(form) for form in plan.results]
+        allocate = each[0] if len(each) == 1 else lambda: tuple([one() for one in each])
         fits = [_guard_for(one) for one in arrays]
-        pack = struct.Struct(f"{len(arrays) + 1}Q").pack
+        pack = struct.Struct(f"{len(arrays) + len(each)}Q").pack
         return repeats.Repeat(fits, allocate, pack, launch, plan.words, kept)
 
     def call(
@@ -109,12 +116,13 @@ class TensorsOnGpu(_Tensors, GpuPlace):
         views = self.views(operation.arrays, arrays)
         plan = self.plan(operation, views, *options)
         result = self.run(plan, views, out)
-        if out is not None or any(plan.gathers) or plan.written != plan.results[:1]:
+        if out is not None or any(plan.gathers) or plan.written != plan.results:
             return result
         as_given = all(view is None or view.writable for view in views)
-        if as_given and result.numel() > 0 and not tracing.is_tracing(torch):
+        launched = any(form and form.size > 0 for form in plan.results)
+        if as_given and launched and not tracing.is_tracing(torch):
             key = repeats.key_of(torch, operation, arrays, options, self._current_device)
-            repeats.remember(key, self._repeat(plan, arrays, result))
+            repeats.remember(key, self._repeat(plan, arrays))
         return result
 
 
