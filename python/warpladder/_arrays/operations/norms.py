@@ -17,6 +17,7 @@ from warpladder._arrays.elements import FLOATS, widened
 from warpladder._arrays.forms import Form
 from warpladder._arrays.operation import Gradients, Operation
 from warpladder._arrays.plans import Binding, Launch
+from warpladder._arrays.spellings import LAST, either
 
 
 def _results(x: Form, weight: Form | None, bias: Form | None, axis: int, _: object) -> list[Form]:
@@ -103,12 +104,13 @@ def layer_norm(
     weight: Array | None = None,
     bias: Array | None = None,
     *,
-    axis: int = -1,
+    axis: int = LAST,
+    dim: int | None = None,
     eps: float = 1e-5,
     out: Array | None = None,
 ) -> Array:
     """`(x - mean) / sqrt(variance + eps) * weight + bias` along an axis."""
-    options = whole_number("axis", axis), real_number("eps", eps)
+    options = whole_number("axis", either(axis, dim)), real_number("eps", eps)
     return call(LAYER_NORM, (x, weight, bias), options, out)
 
 
@@ -117,10 +119,14 @@ def rms_norm(
     weight: Array | None = None,
     bias: Array | None = None,
     *,
-    axis: int = -1,
+    axis: int = LAST,
+    dim: int | None = None,
     eps: float | None = None,
     out: Array | None = None,
 ) -> Array:
     """`x / sqrt(mean(x * x) + eps) * weight + bias` along an axis. The default eps is PyTorch's."""
-    options = whole_number("axis", axis), None if eps is None else real_number("eps", eps)
+    options = (
+        whole_number("axis", either(axis, dim)),
+        None if eps is None else real_number("eps", eps),
+    )
     return call(RMS_NORM, (x, weight, bias), options, out)

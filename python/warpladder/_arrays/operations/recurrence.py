@@ -10,6 +10,7 @@ from warpladder._arrays.elements import FLOATS
 from warpladder._arrays.forms import Form, Shape, dense
 from warpladder._arrays.operation import Gradients, Operation
 from warpladder._arrays.plans import Binding, Launch
+from warpladder._arrays.spellings import LAST, either
 
 
 def _require_broadcast(name: str, form: Form, dtype: str, shape: Shape) -> None:
@@ -84,7 +85,13 @@ RECURRENCE = Operation(
 
 
 def recurrence(
-    a: Array, b: Array, axis: int = -1, *, start: Array | None = None, out: Array | None = None
+    a: Array,
+    b: Array,
+    axis: int = LAST,
+    *,
+    dim: int | None = None,
+    start: Array | None = None,
+    out: Array | None = None,
 ) -> Array:
     """`h[i] = a[i] * h[i - 1] + b[i]` along an axis, from 0 or `start`. The arrays broadcast."""
-    return call(RECURRENCE, (a, b, start), (whole_number("axis", axis),), out)
+    return call(RECURRENCE, (a, b, start), (whole_number("axis", either(axis, dim)),), out)

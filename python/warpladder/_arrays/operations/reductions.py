@@ -10,14 +10,15 @@ from warpladder._arrays.elements import ELEMENTS
 from warpladder._arrays.forms import Form, Shape, around, dense
 from warpladder._arrays.operation import Operation
 from warpladder._arrays.plans import Binding, Launch
+from warpladder._arrays.spellings import FALSE, NONE, either, keeps
 
-Axes = int | tuple[int, ...] | None
+Axes = int | tuple[int, ...] | list[int] | None
 
 
 def _axes_of(dimensions: int, axis: Axes) -> Shape:
     if axis is None or (dimensions == 0 and axis in (0, -1, (0,), (-1,))):
         return tuple(range(dimensions))
-    given = axis if isinstance(axis, tuple) else (axis,)
+    given = axis if isinstance(axis, (tuple, list)) else (axis,)
     axes = tuple(axis_within(one, dimensions) for one in given)
     if len(set(axes)) < len(axes):
         raise ValueError(f"axis names an axis twice: {axis}")
@@ -84,36 +85,72 @@ ARGMIN = _record("argmin", "detail::Less", lambda x, axis=None: x.argmin(axis))
 ARGMAX = _record("argmax", "detail::Greater", lambda x, axis=None: x.argmax(axis))
 
 
-def _several(axis: Any) -> tuple[int, ...] | None:
-    if isinstance(axis, tuple):
+def several(axis: Any) -> tuple[int, ...] | None:
+    if isinstance(axis, (tuple, list)):
         return tuple([whole_number("axis", one) for one in axis])
     return axis if axis is None else (whole_number("axis", axis),)
 
 
-def sum(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None) -> Array:
+def sum(
+    x: Array,
+    axis: Axes = NONE,
+    *,
+    dim: Axes = None,
+    keepdims: bool = FALSE,
+    keepdim: bool | None = None,
+    out: Array | None = None,
+) -> Array:
     """As numpy.sum. Integers widen to 64 bits, and half precision is added in float32."""
-    return call(SUM, (x,), (_several(axis), bool(keepdims)), out)
+    return call(SUM, (x,), (several(either(axis, dim)), keeps(keepdims, keepdim)), out)
 
 
-def min(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None) -> Array:
+def min(
+    x: Array,
+    axis: Axes = NONE,
+    *,
+    dim: Axes = None,
+    keepdims: bool = FALSE,
+    keepdim: bool | None = None,
+    out: Array | None = None,
+) -> Array:
     """As numpy.min. Any NaN gives NaN."""
-    return call(MIN, (x,), (_several(axis), bool(keepdims)), out)
+    return call(MIN, (x,), (several(either(axis, dim)), keeps(keepdims, keepdim)), out)
 
 
-def max(x: Array, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None) -> Array:
+def max(
+    x: Array,
+    axis: Axes = NONE,
+    *,
+    dim: Axes = None,
+    keepdims: bool = FALSE,
+    keepdim: bool | None = None,
+    out: Array | None = None,
+) -> Array:
     """As numpy.max. Any NaN gives NaN."""
-    return call(MAX, (x,), (_several(axis), bool(keepdims)), out)
+    return call(MAX, (x,), (several(either(axis, dim)), keeps(keepdims, keepdim)), out)
 
 
 def argmin(
-    x: Array, axis: int | None = None, *, keepdims: bool = False, out: Array | None = None
+    x: Array,
+    axis: int | None = NONE,
+    *,
+    dim: int | None = None,
+    keepdims: bool = FALSE,
+    keepdim: bool | None = None,
+    out: Array | None = None,
 ) -> Array:
     """As numpy.argmin. The lowest index wins a tie, and the first NaN wins outright."""
-    return call(ARGMIN, (x,), (axis_or_none(axis), bool(keepdims)), out)
+    return call(ARGMIN, (x,), (axis_or_none(either(axis, dim)), keeps(keepdims, keepdim)), out)
 
 
 def argmax(
-    x: Array, axis: int | None = None, *, keepdims: bool = False, out: Array | None = None
+    x: Array,
+    axis: int | None = NONE,
+    *,
+    dim: int | None = None,
+    keepdims: bool = FALSE,
+    keepdim: bool | None = None,
+    out: Array | None = None,
 ) -> Array:
     """As numpy.argmax. The lowest index wins a tie, and the first NaN wins outright."""
-    return call(ARGMAX, (x,), (axis_or_none(axis), bool(keepdims)), out)
+    return call(ARGMAX, (x,), (axis_or_none(either(axis, dim)), keeps(keepdims, keepdim)), out)

@@ -10,6 +10,7 @@ from warpladder._arrays.elements import ELEMENTS
 from warpladder._arrays.forms import Form, around, dense
 from warpladder._arrays.operation import Gradients, Operation
 from warpladder._arrays.plans import Binding, Launch
+from warpladder._arrays.spellings import NONE, either
 
 BINDING = Binding("scans.cuh", "scan", "in out int int int int int")
 _WAYS = {
@@ -83,47 +84,59 @@ CUMMAX = _record("cummax", "Maximum")
 
 def cumsum(
     x: Array,
-    axis: int | None = None,
+    axis: int | None = NONE,
     *,
+    dim: int | None = None,
     exclusive: bool = False,
     reverse: bool = False,
     out: Array | None = None,
 ) -> Array:
     """As numpy.cumsum. `exclusive` omits the element itself; `reverse` starts from the end."""
-    return call(CUMSUM, (x,), (axis_or_none(axis), bool(exclusive), bool(reverse)), out)
+    return call(
+        CUMSUM, (x,), (axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse)), out
+    )
 
 
 def cumprod(
     x: Array,
-    axis: int | None = None,
+    axis: int | None = NONE,
     *,
+    dim: int | None = None,
     exclusive: bool = False,
     reverse: bool = False,
     out: Array | None = None,
 ) -> Array:
     """As numpy.cumprod, with the options of cumsum."""
-    return call(CUMPROD, (x,), (axis_or_none(axis), bool(exclusive), bool(reverse)), out)
+    return call(
+        CUMPROD, (x,), (axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse)), out
+    )
 
 
 def cummin(
     x: Array,
-    axis: int | None = None,
+    axis: int | None = NONE,
     *,
+    dim: int | None = None,
     exclusive: bool = False,
     reverse: bool = False,
     out: Array | None = None,
 ) -> Array:
     """As numpy.minimum.accumulate, with the axis and the options of cumsum."""
-    return call(CUMMIN, (x,), (axis_or_none(axis), bool(exclusive), bool(reverse)), out)
+    return call(
+        CUMMIN, (x,), (axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse)), out
+    )
 
 
 def cummax(
     x: Array,
-    axis: int | None = None,
+    axis: int | None = NONE,
     *,
+    dim: int | None = None,
     exclusive: bool = False,
     reverse: bool = False,
     out: Array | None = None,
 ) -> Array:
     """As numpy.maximum.accumulate, with the axis and the options of cumsum."""
-    return call(CUMMAX, (x,), (axis_or_none(axis), bool(exclusive), bool(reverse)), out)
+    return call(
+        CUMMAX, (x,), (axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse)), out
+    )

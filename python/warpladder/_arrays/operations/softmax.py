@@ -9,6 +9,7 @@ from warpladder._arrays.elements import FLOATS, widened
 from warpladder._arrays.forms import Form
 from warpladder._arrays.operation import Gradients, Operation
 from warpladder._arrays.plans import Binding, Launch
+from warpladder._arrays.spellings import LAST, either
 
 
 def _results(x: Form, axis: int) -> list[Form]:
@@ -42,6 +43,8 @@ SOFTMAX = Operation(
 )
 
 
-def softmax(x: Array, axis: int = -1, *, out: Array | None = None) -> Array:
+def softmax(
+    x: Array, axis: int = LAST, *, dim: int | None = None, out: Array | None = None
+) -> Array:
     """`exp(x - max) / sum` along an axis. Minus infinity becomes 0."""
-    return call(SOFTMAX, (x,), (whole_number("axis", axis),), out)
+    return call(SOFTMAX, (x,), (whole_number("axis", either(axis, dim)),), out)
