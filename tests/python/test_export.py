@@ -139,7 +139,8 @@ def test_all_else_travels(copy):
     found = {path for pattern in patterns for path in ROOT.glob(pattern) if path.is_file()}
     names = {str(path.relative_to(ROOT)) for path in found if path.suffix != ".pyc"}
     left = {Path(name).name for name in names - names_in(copy)}
-    assert left - {"hidden.py"} == {"kernel.cuh", "measured.json", "python_calls.json"}
+    measured = {"measured.json", "python_calls.json", "training.json"}
+    assert left - {"hidden.py"} == {"kernel.cuh", *(measured & {Path(one).name for one in names})}
 
 
 def test_no_link_is_dead(copy):

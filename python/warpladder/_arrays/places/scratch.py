@@ -57,10 +57,14 @@ def kept_for(device: int, stream: int) -> Kept:
     return _current.get((threading.get_ident(), device, stream)) or Kept(context_of(stream))
 
 
+def kept_bytes() -> int:
+    return sum(one.size for one in _all)
+
+
 def keep(device: int, stream: int, size: int) -> Kept | None:
     """Gives this thread and stream at least that much, if there is room."""
     size = 1 << (size - 1).bit_length()
-    if size > min(_MOST_FOR_A_STREAM, _MOST_IN_ALL - sum(one.size for one in _all)):
+    if size > min(_MOST_FOR_A_STREAM, _MOST_IN_ALL - kept_bytes()):
         return None
     try:
         address, owner = allocate(device, size)

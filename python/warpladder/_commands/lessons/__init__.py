@@ -26,6 +26,7 @@ from warpladder._commands.lessons import (
     story,
     sweep,
     timings,
+    training,
 )
 from warpladder._commands.lessons.page import Page
 from warpladder._commands.lessons.regions import Kind, fill
@@ -59,6 +60,7 @@ KINDS: Mapping[str, Kind] = {
     "profile": profiles.profile,
     "profile_and_counts": profiles.profile_and_counts,
     "python_calls": python_calls.python_calls,
+    "training": training.training,
     "in_flight": sweep.in_flight,
     "littles_law": sweep.littles_law,
     "roofline": sweep.roofline,
