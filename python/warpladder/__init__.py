@@ -14,7 +14,7 @@ from warpladder._arrays.operations.recurrence import recurrence
 from warpladder._arrays.operations.reductions import argmax, argmin, max, min, sum
 from warpladder._arrays.operations.scans import cummax, cummin, cumprod, cumsum
 from warpladder._arrays.operations.select import select
-from warpladder._arrays.operations.softmax import softmax
+from warpladder._arrays.operations.softmax import log_softmax, softmax
 from warpladder._arrays.operations.summed_area import summed_area
 from warpladder._arrays.operations.threshold_bounds import threshold_bounds
 
@@ -29,6 +29,7 @@ __all__ = [
     "exact_sum",
     "histogram",
     "layer_norm",
+    "log_softmax",
     "matching",
     "max",
     "min",

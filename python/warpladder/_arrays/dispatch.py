@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-from warpladder._arrays import tracing
+from warpladder._arrays import autocast, tracing
 from warpladder._arrays.operation import Operation
 from warpladder._arrays.places.finding import place_of
 from warpladder._arrays.places.repeats import repeated
@@ -17,7 +17,8 @@ Array = TypeVar("Array")
 def directly(
     operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...], out: object = None
 ) -> Any:
-    with place_of(operation.arrays[0], arrays[0]) as place:
+    first = operation.first_in(arrays)
+    with place_of(operation.arrays[first], arrays[first]) as place:
         return place.call(operation, arrays, options, out)
 
 
@@ -29,11 +30,35 @@ def untraced(
     return directly(operation, arrays, options) if result is None else result
 
 
+def untraced_in_float32(
+    torch: Any, operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...]
+) -> Any:
+    """As autocast asks. A repeated call may write its result over the first array's copy."""
+    wide = autocast.in_float32(torch, arrays)
+    result = repeated(torch, operation, wide, options, may_overwrite=wide[0] is not arrays[0])
+    return directly(operation, wide, options) if result is None else result
+
+
 @cache
-def _eager_function(operation: Operation) -> Callable[..., Any]:
+def _eager_function(operation: Operation, widens: bool) -> Callable[..., Any]:
     from warpladder._arrays.gradients import eager_function
 
-    return eager_function(operation)
+    return eager_function(operation, widens=widens)
+
+
+def _on_tensors(
+    operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...], out: object
+) -> Any:
+    torch = sys.modules["torch"]
+    if tracing.needs_operator(torch, arrays):
+        return tracing.through_operator(operation, arrays, options, out)
+    if out is None:
+        widens = autocast.widens(torch, operation, arrays)
+        if operation.backward and tracing.needs_gradient(torch, arrays):
+            return _eager_function(operation, widens)(*arrays, *options)
+        if widens:
+            return untraced_in_float32(torch, operation, arrays, options)
+    return directly(operation, arrays, options, out)
 
 
 def call(
@@ -43,16 +68,12 @@ def call(
     route: Callable[..., Array] = directly
     if (torch := sys.modules.get("torch")) is not None:
         if torch.compiler.is_dynamo_compiling():
-            is_tensor = isinstance(arrays[0], torch.Tensor)
+            is_tensor = isinstance(arrays[operation.first_in(arrays)], torch.Tensor)
             route = tracing.through_operator if is_tensor else torch.compiler.disable(directly)
         elif out is None and (result := repeated(torch, operation, arrays, options)) is not None:
             return result
-        elif isinstance(arrays[0], torch.Tensor):
-            if tracing.needs_operator(torch, operation, arrays, out):
-                route = tracing.through_operator
-            elif operation.backward and out is None and tracing.needs_gradient(torch, arrays):
-                result = _eager_function(operation)(*arrays, *options)
-                return cast(Array, result)
+        elif isinstance(arrays[operation.first_in(arrays)], torch.Tensor):
+            route = _on_tensors
     return route(operation, arrays, options, out)
 
 

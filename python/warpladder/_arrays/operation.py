@@ -61,6 +61,10 @@ class Operation:
     def names(self) -> list[str]:
         return [name.rstrip("?") for name in self.arrays]
 
+    def first_in(self, arrays: Sequence[Any]) -> int:
+        """Which array says where the call runs."""
+        return 1 if arrays[0] is None and self.arrays[0].endswith("?") else 0
+
     @cached_property
     def saved(self) -> tuple[bool, ...]:
         """For each output, and then each array."""
@@ -90,13 +94,14 @@ def plan_for(operation: Operation, forms: Forms, options: tuple[Any, ...], signe
         else None
         for given, wanted in zip(forms, launch.layouts, strict=False)
     )
+    binding = launch.binding or operation.binding
     try:
-        words = operation.binding.words_of(launch.numbers)
+        words = binding.words_of(launch.numbers)
     except struct.error:
         raise ValueError(operation.refusal) from None
     title = " ".join(filter(None, [operation.name, launch.way, "of", launch.parameters[0]]))
     return Plan(
-        Kernel(title, operation.binding, launch.parameters),
+        Kernel(title, binding, launch.parameters),
         gathers,
         tuple(launch.layouts[len(forms) :]),
         tuple(results),

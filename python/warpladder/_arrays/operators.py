@@ -7,13 +7,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from warpladder._arrays import gradients
+from warpladder._arrays import autocast, gradients
 from warpladder._arrays.dispatch import untraced
 from warpladder._arrays.forms import Form, dense
 from warpladder._arrays.operation import OPERATIONS, Operation
 
 _LIBRARY = torch.library.Library("warpladder", "FRAGMENT")
-_HALVES = (torch.float16, torch.bfloat16)
 
 
 def _split(operation: Operation, arguments: Sequence[Any]) -> tuple[Any, tuple[Any, ...]]:
@@ -36,9 +35,9 @@ def _form_of(tensor: Tensor) -> Form:
 def _fake(operation: Operation, *arguments: Any) -> Any:
     arrays, options = _split(operation, arguments)
     forms = [None if one is None else _form_of(one) for one in arrays]
+    first = arrays[operation.first_in(arrays)]
     results = tuple(
-        form
-        and arrays[0].new_empty_strided(form.shape, form.strides, dtype=getattr(torch, form.dtype))
+        form and first.new_empty_strided(form.shape, form.strides, dtype=getattr(torch, form.dtype))
         for form in operation.results_for(forms, options, signed=True)
     )
     return results if len(results) > 1 else results[0]
@@ -80,9 +79,7 @@ def _map(operation: Operation, operator: Any, batch: Any, axes: Any, *arguments:
 
 def _in_float32(operator: Any, key: str, *arguments: Any) -> Any:
     with torch._C._ExcludeDispatchKeyGuard(torch.DispatchKeySet(getattr(torch.DispatchKey, key))):
-        return operator(
-            *(one.float() if getattr(one, "dtype", None) in _HALVES else one for one in arguments)
-        )
+        return operator(*autocast.in_float32(torch, arguments))
 
 
 def _define(operation: Operation) -> None:
@@ -98,9 +95,9 @@ def _define(operation: Operation) -> None:
     if operation.backward:
         save = partial(_save, operation)
         defined.register_autograd(partial(gradients.differentiate, operation), setup_context=save)
-    for key in ("AutocastCPU", "AutocastCUDA") if operation.autocasts_as else ():
-        if torch._C._dispatch_has_kernel_for_dispatch_key(f"aten::{operation.autocasts_as}", key):
-            _LIBRARY.impl(operation.name, partial(_in_float32, operator, key), key)
+    for device in autocast.devices_that_widen(torch, operation):
+        key = f"Autocast{device.upper()}"
+        _LIBRARY.impl(operation.name, partial(_in_float32, operator, key), key)
 
 
 for _operation in OPERATIONS.values():

@@ -57,6 +57,8 @@ class Launch(NamedTuple):
     """A result may take the place of an input that lies as it does."""
     way: str = ""
     """In words, if the function has several kernels for a type."""
+    binding: Binding | None = None
+    """If it is not the record's."""
 
 
 class Plan(NamedTuple):

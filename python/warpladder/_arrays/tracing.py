@@ -28,13 +28,32 @@ def needs_gradient(torch: Any, arrays: Sequence[Any]) -> bool:
     return False
 
 
-def needs_operator(torch: Any, operation: Operation, arrays: Sequence[Any], out: object) -> bool:
-    may_cast = out is None and operation.autocasts_as and torch._C._is_any_autocast_enabled()
+def needs_formula(gradient: Any) -> bool:
+    """Whether a backward pass must be made of differentiable calls, and not of its fused kernel.
+
+    That is so for a gradient of higher order, and for the batches of a vectorized `jacobian`.
+    """
+    torch = sys.modules["torch"]
+    if torch.is_grad_enabled():
+        return True
+    is_batched = torch._C._functorch.is_legacy_batchedtensor
+    return not torch.compiler.is_dynamo_compiling() and bool(is_batched(gradient))
+
+
+def _is_under_func_grad(torch: Any) -> bool:
+    if torch.compiler.is_dynamo_compiling():
+        return False
+    functorch = torch._C._functorch
+    transforms = functorch.get_interpreter_stack() or ()
+    return any(one.key() == functorch.TransformType.Grad for one in transforms)
+
+
+def needs_operator(torch: Any, arrays: Sequence[Any]) -> bool:
     for one in arrays:
         if isinstance(one, torch.Tensor) and (
             (type(one) is not torch.Tensor and type(one) is not torch.nn.Parameter)
             or (one.is_meta and one.requires_grad)
-            or (may_cast and one.dtype in (torch.float16, torch.bfloat16))
+            or torch._C._functorch.is_functorch_wrapped_tensor(one)
         ):
             return True
     return is_tracing(torch) or torch.autograd.forward_ad._current_level >= 0
@@ -76,6 +95,10 @@ def through_operator(
             raise TypeError(f"{name.rstrip('?')} must be a torch.Tensor, not {kind_of(one)}")
         require_no_gradient(torch, name.rstrip("?"), one, may_have_one=has_gradient)
     operator = getattr(torch.ops.warpladder, operation.name).default
+    if has_gradient and _is_under_func_grad(torch):
+        from warpladder._arrays.gradients import transformable_function
+
+        operator = transformable_function(operation)
     try:
         if out is None:
             return operator(*arrays, *options)

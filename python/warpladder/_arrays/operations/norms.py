@@ -1,4 +1,4 @@
-"""The layer norm and the RMS norm."""
+"""The layer norm and the RMS norm, and their backward passes."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,19 +13,24 @@ from warpladder._arrays.checks import (
     whole_number,
 )
 from warpladder._arrays.dispatch import Array, call
-from warpladder._arrays.elements import FLOATS, widened
-from warpladder._arrays.forms import Form
-from warpladder._arrays.operation import Gradients, Operation
+from warpladder._arrays.elements import FLOATS, accumulator_of, widened
+from warpladder._arrays.forms import Form, dense
+from warpladder._arrays.operation import Forms, Gradients, Operation
 from warpladder._arrays.plans import Binding, Launch
 from warpladder._arrays.spellings import LAST, either
+from warpladder._arrays.tracing import needs_formula
+
+_BAD_EPSILON = "eps must be finite and not negative"
 
 
 def _results(x: Form, weight: Form | None, bias: Form | None, axis: int, _: object) -> list[Form]:
     require_dtype("x", x, FLOATS)
     axis = axis_within(axis, len(x.shape))
+    dtypes = list(dict.fromkeys([x.dtype, accumulator_of(x.dtype)]))
     for name, scale in (("weight", weight), ("bias", bias)):
         if scale:
-            require_dtype(name, scale, [x.dtype])
+            require_dtype(name, scale, dtypes)
+            dtypes = [scale.dtype]
             require_shape(name, scale, [x.shape[axis]])
     return [x.packed()]
 
@@ -35,11 +40,31 @@ def _plan(
 ) -> Launch:
     rows, sizes = x.as_rows(axis)
     layouts = [rows, weight and weight.in_c_order(), bias and bias.in_c_order(), rows]
-    return Launch((x.dtype, task), layouts, [*sizes, eps is not None, eps or 0], in_place=True)
+    parameters = x.dtype, task, (weight or bias or x).dtype
+    return Launch(parameters, layouts, [*sizes, eps is not None, eps or 0], in_place=True)
 
 
-def _backward(
-    name: str, gradient: Any, _: object, x: Any, weight: Any, bias: Any, axis: int, eps: Any
+def _backward_results(
+    gradient: Form, x: Form, weight: Form | None, axis: int, eps: object, *needed: bool
+) -> Forms:
+    (of_x,) = _results(x, weight, None, axis, eps)
+    require_dtype("gradient", gradient, [x.dtype])
+    require_shape("gradient", gradient, x.shape)
+    by_column = dense(weight.dtype if weight else accumulator_of(x.dtype), [x.shape[axis]])
+    return of_x, *(by_column if one else None for one in needed)
+
+
+def _plan_backward(
+    centred: str, results: Forms, _: Form, x: Form, weight: Any, axis: int, eps: Any, *__: bool
+) -> Launch:
+    rows, sizes = x.as_rows(axis)
+    layouts = [rows, rows, weight and weight.in_c_order(), rows, *results[1:]]
+    parameters = x.dtype, centred, (weight or results[1] or results[2] or x).dtype
+    return Launch(parameters, layouts, [*sizes, eps is not None, eps or 0])
+
+
+def _formula(
+    name: str, gradient: Any, x: Any, weight: Any, axis: int, eps: Any, needed: Sequence[bool]
 ) -> Gradients:
     import torch
 
@@ -63,9 +88,27 @@ def _backward(
     along = (weighted * standard).mean(-1, keepdim=True)
     return (
         ((centred(weighted) - standard * along) * (scale / unit / 2)).movedim(-1, axis).to(x.dtype),
-        None if weight is None else by_column(gradient * standard).to(x.dtype),
-        None if bias is None else by_column(gradient).to(x.dtype),
+        by_column(gradient * standard) if needed[1] else None,
+        by_column(gradient) if needed[2] else None,
     )
+
+
+def _backward(
+    fused: Operation,
+    gradient: Any,
+    _: object,
+    x: Any,
+    weight: Any,
+    __: object,
+    *options: Any,
+    needed: Sequence[bool],
+) -> Gradients:
+    axis, eps = options
+    if needs_formula(gradient):
+        name = fused.name.removesuffix("_backward")
+        return _formula(name, gradient, x, weight, axis, eps, needed)
+    gradients: Gradients = call(fused, (gradient, x, weight), (axis, eps, *needed[1:]), None)
+    return gradients
 
 
 def _batched(name: str, x: Any, weight: Any, bias: Any, axis: int, eps: float | None) -> Any:
@@ -79,6 +122,15 @@ def _in_pytorch(name: str, x: Any, *scales: Any) -> Any:
 
 
 def _record(name: str, task: str) -> Operation:
+    fused = Operation(
+        f"{name}_backward",
+        ("gradient", "x", "weight?"),
+        Binding("normalising.cuh", "norm_backward", "in in in out out out int int int float"),
+        _backward_results,
+        partial(_plan_backward, "true" if name == "layer_norm" else "false"),
+        "int axis, float? eps, bool needs_weight, bool needs_bias -> (Tensor, Tensor?, Tensor?)",
+        _BAD_EPSILON,
+    )
     return Operation(
         name,
         ("x", "weight?", "bias?"),
@@ -86,8 +138,9 @@ def _record(name: str, task: str) -> Operation:
         _results,
         partial(_plan, task),
         "int axis, float? eps -> Tensor",
-        "eps must be finite and not negative",
-        backward=partial(_backward, name),
+        _BAD_EPSILON,
+        backward=partial(_backward, fused),
+        skips_gradients=True,
         saves=("x", "weight"),
         batched=partial(_batched, name),
         peer=partial(_in_pytorch, name),

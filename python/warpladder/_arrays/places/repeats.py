@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from threading import get_ident
 from typing import Any, NamedTuple, TypeVar
 
+from warpladder._arrays.operation import Operation
+
 Array = TypeVar("Array", bound=Any)
 
 _MOST_KEYS = 256
@@ -24,20 +26,20 @@ class Repeat(NamedTuple):
     words: bytes
     scratch: object
     """Keeps it alive."""
+    in_place: bool
+    """The one result may take the place of the first array."""
 
 
 REPEATS: dict[object, list[Repeat]] = {}
 
 
-def key_of(
-    torch: Any, operation: object, arrays: Sequence[Any], options: object, current_gpu: int
-) -> object:
+def key_of(torch: Any, operation: object, first: Any, options: object, current_gpu: int) -> object:
     return (
         operation,
         options,
-        arrays[0].numel(),
+        first.numel(),
         torch.is_grad_enabled(),
-        torch._C._cuda_getCurrentRawStream(arrays[0].get_device()),
+        torch._C._cuda_getCurrentRawStream(first.get_device()),
         current_gpu,
         get_ident(),
     )
@@ -50,25 +52,30 @@ def remember(key: object, repeat: Repeat) -> None:
 
 
 def repeated(
-    torch: Any, operation: object, arrays: Sequence[Array | None], options: object
+    torch: Any,
+    operation: Operation,
+    arrays: Sequence[Array | None],
+    options: object,
+    *,
+    may_overwrite: bool = False,
 ) -> Array | None:
     """The result, or None if the call has to go the general way."""
-    first: Any = arrays[0]
+    first: Any = arrays[operation.first_in(arrays)] if arrays[0] is None else arrays[0]
     if (
         type(first) is not torch.Tensor and type(first) is not torch.nn.Parameter
     ) or not first.is_cuda:
         return None
     if torch._C._len_torch_dispatch_stack() or torch.autograd.forward_ad._current_level >= 0:
         return None
-    key = key_of(torch, operation, arrays, options, torch._C._cuda_getDevice())
-    for fits, allocate, pack, launch, words, _ in REPEATS.get(key, ()):
+    key = key_of(torch, operation, first, options, torch._C._cuda_getDevice())
+    for fits, allocate, pack, launch, words, _, in_place in REPEATS.get(key, ()):
         if len(arrays) == 1 and fits[0](first):
             addresses = [first.data_ptr()]
         elif all([guard(one) for guard, one in zip(fits, arrays, strict=True)]):  # noqa: C419
             addresses = [0 if one is None else one.data_ptr() for one in arrays]
         else:
             continue
-        result: Array = allocate()
+        result: Array = first if may_overwrite and in_place else allocate()
         if type(result) is tuple:
             addresses += [0 if one is None else one.data_ptr() for one in result]
         else:

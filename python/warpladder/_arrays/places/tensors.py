@@ -97,7 +97,7 @@ class TensorsOnGpu(_Tensors, GpuPlace):
             return partial(torch.empty_strided, *layout, dtype=dtype, device=self.home)
         return partial(torch._C._dynamo.guards._empty_strided_cuda, *layout, dtype)
 
-    def _repeat(self, plan: Plan, arrays: Sequence[Any]) -> repeats.Repeat:
+    def _repeat(self, plan: Plan, arrays: Sequence[Any], first: View | None) -> repeats.Repeat:
         kept = scratch.kept_for(self.device, self.stream)
         launch: Callable[[bytes], int] = partial(
             gpu_library.load(plan.kernel, self.device).call, kept.context
@@ -108,7 +108,8 @@ class TensorsOnGpu(_Tensors, GpuPlace):
         allocate = each[0] if len(each) == 1 else lambda: tuple([one() for one in each])
         fits = [_guard_for(one) for one in arrays]
         pack = struct.Struct(f"{len(arrays) + len(each)}Q").pack
-        return repeats.Repeat(fits, allocate, pack, launch, plan.words, kept)
+        in_place = plan.in_place and plan.results == (first and first.form,)
+        return repeats.Repeat(fits, allocate, pack, launch, plan.words, kept, in_place)
 
     def call(
         self, operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...], out: Any
@@ -121,8 +122,9 @@ class TensorsOnGpu(_Tensors, GpuPlace):
         as_given = all(view is None or view.writable for view in views)
         launched = any(form and form.size > 0 for form in plan.results)
         if as_given and launched and not tracing.is_tracing(torch):
-            key = repeats.key_of(torch, operation, arrays, options, self._current_device)
-            repeats.remember(key, self._repeat(plan, arrays))
+            first = arrays[operation.first_in(arrays)]
+            key = repeats.key_of(torch, operation, first, options, self._current_device)
+            repeats.remember(key, self._repeat(plan, arrays, views[0]))
         return result
 
 
