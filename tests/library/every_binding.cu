@@ -11,6 +11,7 @@
 #include "reductions.cuh"
 #include "scans.cuh"
 #include "select.cuh"
+#include "stepping.cuh"
 
 namespace ladder::bindings {
 
@@ -23,6 +24,11 @@ std::string every_signature() {
          signature_of(psnr<double, DecibelsAlone>) + signature_of(threshold_bounds<__half>) +
          signature_of(scan<bool, bool, warpladder::Minimum, BackAlongRows>) +
          signature_of(recurrence<__half>) + signature_of(softmax<float>) +
+         signature_of(recurrence_along<__half, float, float>) +
+         signature_of(recurrence_backward<double, double, double>) +
+         signature_of(softmax_backward<double, true>) +
+         signature_of(norm_backward<__half, false, float>) +
+
          signature_of(norm<double, detail::LayerNormTask>) + signature_of(select<std::uint16_t>) +
          signature_of(histogram<float, float, float>) + signature_of(count_values<bool>) +
          signature_of(matching<std::uint8_t>) + signature_of(copy<std::int64_t, std::int32_t>);

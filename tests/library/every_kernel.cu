@@ -54,6 +54,9 @@ bool call_everything(void* memory, std::size_t side) {
          warpladder::matching(as(0), side, side, as(std::uint8_t{})) == cudaSuccess &&
          warpladder::softmax(as(0.0F), {side, side}, as(0.0F)) == cudaSuccess &&
          warpladder::layer_norm(halves, {side, side}, halves) == cudaSuccess &&
+         warpladder::layer_norm_backward(halves, halves, {side, side}, {halves}) == cudaSuccess &&
+         warpladder::recurrence_backward(as(0.0F), as(0.0F), as(0.0F), {side, side, side},
+                                         {as(0.0F), as(0.0F)}) == cudaSuccess &&
          warpladder::recurrence(as(0.0), as(0.0), {side, side}, as(0.0)) == cudaSuccess &&
          warpladder::select(as(Affine{}), side, as(Affine{}), as(side), Shrinks{}) == cudaSuccess &&
          warpladder::select(as(0.0F), as(false), side, as(0.0F), as(side)) == cudaSuccess &&

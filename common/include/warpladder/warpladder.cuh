@@ -14,6 +14,7 @@
 #include <warpladder/operators.cuh>
 #include <warpladder/psnr.cuh>
 #include <warpladder/recurrence.cuh>
+#include <warpladder/recurrence_along.cuh>
 #include <warpladder/results.hpp>
 #include <warpladder/scan.cuh>
 #include <warpladder/select.cuh>

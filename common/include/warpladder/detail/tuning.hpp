@@ -252,6 +252,50 @@ struct Normalise {
   static constexpr unsigned kWarps = 8;  ///< for each part
 };
 
+template <bool IsNorm>
+struct Backward {
+  /// Of each array, for each thread. A norm keeps two sums for each element, so it has twice the
+  /// registers and half the threads.
+  static constexpr unsigned kVectors = 4;
+  static constexpr unsigned kMostThreads = IsNorm ? 512 : 1024;
+  /// The same in rows that are read an element at a time, once those are widened.
+  static constexpr unsigned kSingleBytes = 48;
+  static constexpr unsigned kLeastLanes = 4;
+  /// A block has as many teams as fit in so many threads.
+  static constexpr unsigned kThreads = IsNorm ? 256 : 128;
+  /// A norm has blocks enough to fill so many. On another GPU it has the same, and so the same
+  /// bits.
+  static constexpr unsigned kMultiprocessors = 128;
+  /// Of each array. A norm's team asks for its next row at least.
+  static constexpr std::size_t kLeadBytes = 1 << 20;
+};
+
+struct BackwardSums {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kLoads = 16;
+};
+
+struct Stepping {
+  static constexpr unsigned kThreads = 128;
+  static constexpr unsigned kBlocksEach = 512 / kThreads;
+  /// Of each array, widened. A thread with a line to itself needs many loads in flight.
+  static constexpr unsigned strip_bytes(bool in_teams, bool backward) {
+    return in_teams ? 32 : backward ? 64 : 128;
+  }
+  /// How many steps ahead such a thread asks L2 for its line.
+  static constexpr unsigned kLead = 64;
+  /// With fewer lines side by side, their threads would waste most of each sector.
+  static constexpr int kLeastSideBySide = 8;
+  /// With fewer, cutting the lines is worth reading them twice.
+  static constexpr std::size_t enough_threads(bool in_teams) { return in_teams ? 16384 : 6144; }
+  static constexpr std::size_t kThreadsWhenCut = 1 << 17;
+  /// In a round, each thread takes a strip. The first is for a line, the second for a chunk.
+  static constexpr unsigned kLeastRoundsToCut = 12;
+  static constexpr unsigned kLeastRounds = 2;
+  /// One warp goes through them in order.
+  static constexpr unsigned kMostChunks = 2048;
+};
+
 template <typename T>
 struct Select {
   static constexpr unsigned kWarps = 8;

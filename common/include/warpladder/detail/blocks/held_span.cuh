@@ -88,7 +88,7 @@ class HeldSpan {
     // With no branch between shifted vectors, nvcc unpacks too many at once, and spills.
     with_count<Whole>([&](unsigned count) {
       // What `fetch` loads has time to arrive, if there are registers for it to wait in.
-      constexpr bool kAhead = Whole;
+      constexpr bool kAhead = Whole && sizeof(fetch(0, 0)) <= 2 * kVectorBytes;
       const auto fetch_for = [&](unsigned index) {
         return fetch(offset(index), held(index, count));
       };

@@ -26,9 +26,10 @@ struct NoScales {
   }
 };
 
-template <typename T>
+/// `Scale` is `T`, or its accumulator.
+template <typename T, typename Scale>
 struct ColumnScales {
-  using Loaded = Vector<T, kFullWidth<T>, kVectorBytes>;
+  using Loaded = Vector<Scale, kFullWidth<T>, kVectorBytes>;
 
   struct Fetched {
     Loaded weights;
@@ -39,8 +40,8 @@ struct ColumnScales {
     }
   };
 
-  const T* weight;  ///< may be null, like the next
-  const T* bias;
+  const Scale* weight;  ///< may be null, like the next
+  const Scale* bias;
 
   [[nodiscard]] __host__ __device__ bool are_aligned() const {
     return is_aligned_for<Loaded>(weight) && is_aligned_for<Loaded>(bias);
@@ -50,8 +51,8 @@ struct ColumnScales {
   template <bool Whole>
   [[nodiscard]] __device__ Fetched fetch(std::size_t column, unsigned count) const {
     // Minus zero is the one term that leaves every value as it is.
-    Loaded weights = Loaded::pack(filled<kFullWidth<T>>(convert<T>(1.0F)));
-    Loaded biases = Loaded::pack(filled<kFullWidth<T>>(convert<T>(-0.0F)));
+    Loaded weights = Loaded::pack(filled<kFullWidth<T>>(convert<Scale>(1.0F)));
+    Loaded biases = Loaded::pack(filled<kFullWidth<T>>(convert<Scale>(-0.0F)));
     if (count == kFullWidth<T> && (Whole || are_aligned())) {
       if (weight != nullptr) weights = Loaded::load(weight + column);
       if (bias != nullptr) biases = Loaded::load(bias + column);

@@ -62,6 +62,16 @@ struct SoftmaxTask {
   }
 };
 
+template <typename T>
+struct LogSoftmaxTask : SoftmaxTask<T> {
+  using typename SoftmaxTask<T>::Number;
+
+  __device__ auto finish(typename SoftmaxTask<T>::Summary row, std::size_t /*columns*/,
+                         Rescaling<Number> /*rescaling*/) const {
+    return [max = row.max, rest = std::log(row.sum)](Number value) { return value - max - rest; };
+  }
+};
+
 /// A row's mean square, with epsilon added.
 template <typename Number>
 struct MeanSquare {
@@ -92,7 +102,7 @@ struct MeanSquare {
   }
 };
 
-template <typename T>
+template <typename T, typename Scale = T>
 struct LayerNormTask {
   using Number = AccumulatorOf<T>;
   /// The squares of a __half cannot leave the range of a float.
@@ -115,7 +125,7 @@ struct LayerNormTask {
     Number second;
   };
 
-  ColumnScales<T> scales;
+  ColumnScales<T, Scale> scales;
   Number epsilon;
 
   __device__ static Summary nothing() { return {}; }
@@ -178,7 +188,7 @@ struct LayerNormTask {
   }
 };
 
-template <typename T>
+template <typename T, typename Scale = T>
 struct RmsNormTask {
   using Number = AccumulatorOf<T>;
   /// The sum of the squares.
@@ -186,7 +196,7 @@ struct RmsNormTask {
   static constexpr bool kAlwaysAccurate = std::is_same_v<T, __half>;
   static constexpr double kUsualEpsilon = std::numeric_limits<Number>::epsilon();
 
-  ColumnScales<T> scales;
+  ColumnScales<T, Scale> scales;
   Number epsilon;
 
   __device__ static Summary nothing() { return 0; }
