@@ -7,6 +7,7 @@
 #include "exercise.cuh"
 #include "histograms.cuh"
 #include "matching.cuh"
+#include "moments.cuh"
 #include "normalising.cuh"
 #include "reductions.cuh"
 #include "scans.cuh"
@@ -19,6 +20,7 @@ constexpr auto kBinding = exercise<float, Problem::kScan>;
 std::string every_signature() {
   return signature_of(reduce<bool, std::int64_t, warpladder::Plus, true>) +
          signature_of(find_extreme<__half, detail::Less, false>) +
+         signature_of(mean<bool, double, false>) + signature_of(spread<__half, __half, true>) +
          signature_of(find_range<__nv_bfloat16>) + signature_of(exact_sum<float>) +
          signature_of(psnr<double, DecibelsAlone>) + signature_of(threshold_bounds<__half>) +
          signature_of(scan<bool, bool, warpladder::Minimum, BackAlongRows>) +

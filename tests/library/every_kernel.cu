@@ -49,6 +49,9 @@ bool call_everything(void* memory, std::size_t side) {
   auto* halves = as(__nv_bfloat16{});
   auto* counts = as(std::uint64_t{});
   return call_with_type(std::uint8_t{}) && call_with_type(0.0F) && call_with_type(0.0) &&
+         warpladder::mean(halves, {side, side, side}, halves) == cudaSuccess &&
+         warpladder::variance(as(0.0F), side, 0, as(0.0F)) == cudaSuccess &&
+         warpladder::standard_deviation(as(0.0), {side, side, side}, 1, as(0.0)) == cudaSuccess &&
          warpladder::exact_sum(as(0.0F), side, as(0.0F)) == cudaSuccess &&
          warpladder::psnr(as(0.0F), as(0.0F), side, as(warpladder::Psnr{})) == cudaSuccess &&
          warpladder::matching(as(0), side, side, as(std::uint8_t{})) == cudaSuccess &&

@@ -10,6 +10,7 @@
 #include <warpladder/matching.cuh>
 #include <warpladder/matrix_shape.hpp>
 #include <warpladder/min_max.cuh>
+#include <warpladder/moments.cuh>
 #include <warpladder/norms.cuh>
 #include <warpladder/operators.cuh>
 #include <warpladder/psnr.cuh>

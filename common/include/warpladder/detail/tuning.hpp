@@ -51,6 +51,9 @@ struct ReduceFlat {
   static constexpr unsigned kExtremeLoads = 6;
   template <typename T>
   static constexpr unsigned kExtremeBlocksEach = sizeof(T) == 4 ? 3 : 1;
+  /// Not timed: the most blocks with which nothing spills.
+  template <typename Number>
+  static constexpr unsigned kVarianceBlocksEach = sizeof(Number) == 4 ? 3 : 2;
   /// Bytes cost the PSNR least to process, so they gain from a deeper queue: this many pairs.
   static constexpr unsigned kBytePairLoads = 3;
 };
@@ -80,6 +83,14 @@ struct ReduceColumns {
   static constexpr unsigned kAcross = 32;
   /// With more, the last block has too many partials to read.
   static constexpr unsigned kEnoughBlocks = 512;
+};
+
+/// Not timed. For the mean and the variance, whose values are large: fewer threads, more registers.
+template <typename Value>
+struct MomentsOfColumns : ReduceColumns<Value> {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kMostWidth = 64 / sizeof(Value);
+  static constexpr unsigned kBytesInFlight = 256;
 };
 
 template <typename State>

@@ -87,13 +87,13 @@ cudaError_t launch_axis_reduction(const Task& task, Axis axis, Result* results,
 
   const Job job{task, axis, WorkspaceLayout::partials<Value>(workspace),
                 WorkspaceLayout::arrivals(workspace), results};
-  using Wide = ColumnShape<T, Value, true>;
+  using Wide = ColumnShape<T, Task, true>;
   if (axis.inner == 1) {
     launch_rows(job, stream);
   } else if (axis.inner % Wide::kWidth == 0 && is_aligned_for<typename Wide::Loaded>(input)) {
     launch_columns<Wide>(job, stream);
   } else {
-    launch_columns<ColumnShape<T, Value, false>>(job, stream);
+    launch_columns<ColumnShape<T, Task, false>>(job, stream);
   }
   return cudaGetLastError();
 }

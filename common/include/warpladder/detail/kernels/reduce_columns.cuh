@@ -5,6 +5,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <type_traits>
 #include <warpladder/detail/blocks/hand_over.cuh>
 #include <warpladder/detail/kernels/axis_reduction.hpp>
 #include <warpladder/detail/tile/movers.cuh>
@@ -23,9 +24,19 @@ struct ColumnPlan {
   unsigned parts;
 };
 
-template <typename T, typename Value, bool Wide>
+/// Whether a task adds a column's elements a batch at a time; see reduce_tasks.cuh.
+template <typename Task, typename = void>
+struct Batching : std::false_type {
+  using Tuning = tuning::ReduceColumns<decltype(Task::identity)>;
+};
+template <typename Task>
+struct Batching<Task, std::void_t<typename Task::ColumnTuning>> : std::true_type {
+  using Tuning = typename Task::ColumnTuning;
+};
+
+template <typename T, typename Task, bool Wide>
 struct ColumnShape {
-  using Tuning = tuning::ReduceColumns<Value>;
+  using Tuning = typename Batching<Task>::Tuning;
   static constexpr unsigned kWidth = Wide ? lesser(kFullWidth<T>, Tuning::kMostWidth) : 1;
   using Loaded = VectorOrElement<T, kWidth, Wide>;
   static constexpr unsigned kLoads = clamped(Tuning::kBytesInFlight / sizeof(Loaded), 1, 16);
@@ -66,18 +77,33 @@ __device__ void add_rows(Task& task, Values& values, const T* column, const Axis
     const auto loaded = load_rows<Loaded, Shape::kLoads, /*Once=*/true>(
         address, step, [&](unsigned load) { return load * down < rows; });
 
-    // A batch is added up by itself first, which keeps a long float sum from stalling.
-    Values batch = filled<Shape::kWidth>(task.identity);
+    if constexpr (Batching<Task>::value) {
+      const auto add = [&](unsigned count) {
+        values = array_of<Shape::kWidth>([&](unsigned item) {
+          return task.template add_batch<Shape::kLoads>(
+              values[item], [&](unsigned load) { return loaded[load].widened(item); }, count);
+        });
+      };
+      // With a count that the compiler knows, no element needs a test.
+      if (rows > (Shape::kLoads - 1) * down) {
+        add(Shape::kLoads);
+      } else {
+        add((rows + down - 1) / down);
+      }
+    } else {
+      // A batch is added up by itself first, which keeps a long float sum from stalling.
+      Values batch = filled<Shape::kWidth>(task.identity);
 #pragma unroll
-    for (unsigned load = 0; load < Shape::kLoads; ++load) {
-      if (load * down >= rows) continue;
-      const auto items = loaded[load].unpack();
-      const Values entered = array_of<Shape::kWidth>(
-          [&](unsigned item) { return task.enter(items[item], row + load * down); });
-      if (load == 0) batch = entered;
-      if (load > 0) reduce_each(task, batch, entered);
+      for (unsigned load = 0; load < Shape::kLoads; ++load) {
+        if (load * down >= rows) continue;
+        const auto items = loaded[load].unpack();
+        const Values entered = array_of<Shape::kWidth>(
+            [&](unsigned item) { return task.enter(items[item], row + load * down); });
+        if (load == 0) batch = entered;
+        if (load > 0) reduce_each(task, batch, entered);
+      }
+      reduce_each(task, values, batch);
     }
-    reduce_each(task, values, batch);
   }
 }
 

@@ -8,6 +8,9 @@
 //   kBlocksEach        blocks to a multiprocessor
 // For a reduction down columns, which reads the input in its own way, it also provides:
 //   enter, leave       the value of an element at some index; the result from such values
+// If its values are large, or cost too much to combine for each element, it provides in place of `enter`:
+//   add_batch          fold several elements of one column into a thread's value
+//   ColumnTuning       its own tuning::ReduceColumns
 #pragma once
 
 #include <cuda_runtime.h>
