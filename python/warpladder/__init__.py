@@ -8,6 +8,7 @@ from warpladder._arrays.operations.bincount import bincount
 from warpladder._arrays.operations.exact_sum import exact_sum
 from warpladder._arrays.operations.histogram import histogram
 from warpladder._arrays.operations.matching import matching
+from warpladder._arrays.operations.moments import mean, std, var
 from warpladder._arrays.operations.norms import layer_norm, rms_norm
 from warpladder._arrays.operations.psnr import psnr
 from warpladder._arrays.operations.recurrence import recurrence
@@ -31,6 +32,7 @@ __all__ = [
     "layer_norm",
     "matching",
     "max",
+    "mean",
     "min",
     "psnr",
     "recurrence",
@@ -38,9 +40,11 @@ __all__ = [
     "rms_norm",
     "select",
     "softmax",
+    "std",
     "sum",
     "summed_area",
     "threshold_bounds",
+    "var",
 ]
 
 

@@ -1,5 +1,6 @@
 """For each function: seeded arguments, and what NumPy makes of them."""
 
+import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -77,6 +78,27 @@ def _reduction(name):
         result = "int64" if name.startswith("arg") else _sum_type(dtype) if name == "sum" else dtype
         expected = getattr(np, name)(_wide(x), **options)
         return Case({"x": x}, expected, result, options, float(name == "sum"))
+
+    return case
+
+
+def _moment(name):
+    def case(random, dtype):
+        shape = _shape(random)
+        x, axis = _with_nan(random, _values(random, shape, dtype)), _axis(random, shape)
+        if random.random() < 0.35:
+            axis = tuple(random.permutation(len(shape))[: random.integers(len(shape) + 1)].tolist())
+        options = {"axis": axis, "keepdims": bool(random.integers(2))}
+        if name != "mean":
+            options["ddof"] = float(random.choice([0, 1, 2.5]))
+            x = np.asarray(x + 10_000) if dtype in ("float32", "float64") else x
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of lines that are too short
+            expected = getattr(np, name)(x.astype(float), **options)
+        scale = (
+            1e-3 if name != "mean" else 1 if "float" in dtype else 1 + abs(x * 1.0).max(initial=0)
+        )
+        return Case({"x": x}, expected, dtype if "float" in dtype else "float64", options, scale)
 
     return case
 
@@ -229,6 +251,9 @@ def _matching(random, dtype):
 # Each function and type is a build, so the types are shared out among the functions.
 CASES = {
     "sum": (_reduction("sum"), "float32 int8 float16"),
+    "mean": (_moment("mean"), "float32 bfloat16 bool"),
+    "var": (_moment("var"), "float32 float64 int8"),
+    "std": (_moment("std"), "float32 bfloat16"),
     "min": (_reduction("min"), "float64 bool"),
     "max": (_reduction("max"), "uint16 bfloat16"),
     "argmin": (_reduction("argmin"), "float32 uint8"),

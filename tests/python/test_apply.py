@@ -52,6 +52,12 @@ def test_nan_and_no_match():
     assert answer("threshold", saved(np.float32([0.7])), "--at", 0.7)["first"] == 0
 
 
+@pytest.mark.slow
+def test_the_moments_of_a_file_are_those_of_a_population():
+    path = saved(np.float32([9998, 10002] * 50))
+    assert [answer(name, path)["value"] for name in ("mean", "var", "std")] == [10_000, 4, 2]
+
+
 def test_the_exact_sum_is_the_true_sum_rounded_once():
     values = np.float32([1e30, 0.1, 3, -1e30, 1e-3])
     true_sum = sum(Fraction(value) for value in values.tolist())

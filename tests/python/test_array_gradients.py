@@ -12,6 +12,12 @@ torch = pytest.importorskip("torch", reason="PyTorch is not installed")
 DEVICE = "cuda" if ON_GPU else "cpu"
 # Each has its function, the shapes of its tensors, and its operator's other arguments.
 CALLS = {
+    "sum": (lambda x: wl.sum(x, (0, 2)), [(2, 3, 2)], ([0, 2], False)),
+    "min": (wl.min, [(3, 2)], (None, False)),
+    "max": (lambda x: wl.max(x, dim=0, keepdim=True), [(3, 2)], ([0], True)),
+    "mean": (lambda x: wl.mean(x, -1), [(2, 3)], ([-1], False, None)),
+    "var": (lambda x: wl.var(x, 0, ddof=1), [(3, 2)], ([0], False, 1.0, None)),
+    "std": (lambda x: wl.std(x, 1, keepdims=True), [(2, 3)], ([1], True, 0.0, None)),
     "cumsum": (lambda x: wl.cumsum(x, 0), [(3, 2)], (0, False, False)),
     "cumsum flat": (
         lambda x: wl.cumsum(x, exclusive=True, reverse=True),
@@ -103,7 +109,7 @@ def test_the_others_run_between_compiled_graphs():
 @pytest.mark.parametrize(
     "call",
     [
-        wl.sum,
+        lambda x: wl.sum(x, out=x.detach()[0]),
         wl.argmin,
         wl.cummax,
         wl.exact_sum,

@@ -23,6 +23,9 @@ DEVICE = "cuda" if ON_GPU else "cpu"
 # Each is a function of a matrix, given ours or its peer.
 NEVER_WAIT = {
     "sum": lambda f, x: f(x, 0),
+    "mean": lambda f, x: f(x, 1),
+    "var": lambda f, x: f(x),
+    "std": lambda f, x: f(x, 0),
     "min": lambda f, x: f(x),
     "max": lambda f, x: f(x, (0, 1)),
     "argmin": lambda f, x: f(x),

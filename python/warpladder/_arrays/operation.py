@@ -67,13 +67,13 @@ class Operation:
         return tuple(name in self.saves for name in (*self.outputs, *self.names))
 
     def results_for(self, forms: Forms, options: Sequence[Any], *, signed: bool) -> Forms:
-        """`signed`: as in PyTorch, a narrow unsigned integer widens to int64."""
+        """`signed`: as in PyTorch, a narrow unsigned integer widens to int64 by default."""
         for name, form in zip(self.arrays, forms, strict=True):
             if form:
                 require_dtype(name.rstrip("?"), form, EVERY)
             elif not name.endswith("?"):
                 raise TypeError(f"{name} must be an array, not None")
-        signs = signed and not any(form and form.dtype == "uint64" for form in forms)
+        signs = signed and "uint64" not in (*options, *(form and form.dtype for form in forms))
         return [
             form._replace(dtype="int64") if signs and form and form.dtype == "uint64" else form
             for form in self.results(*forms, *options)

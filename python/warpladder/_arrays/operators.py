@@ -80,6 +80,11 @@ def _map(operation: Operation, operator: Any, batch: Any, axes: Any, *arguments:
 
 def _in_float32(operator: Any, key: str, *arguments: Any) -> Any:
     with torch._C._ExcludeDispatchKeyGuard(torch.DispatchKeySet(getattr(torch.DispatchKey, key))):
+        x, last = arguments[0], len(operator._schema.arguments) - 1
+        if x.dtype in _HALVES and operator._schema.arguments[last].name == "dtype":
+            # Its kernel converts as it loads. PyTorch leaves out a last argument that is None.
+            dtype = arguments[last] if len(arguments) > last else None
+            return operator(*arguments[:last], dtype or "float32")
         return operator(
             *(one.float() if getattr(one, "dtype", None) in _HALVES else one for one in arguments)
         )

@@ -79,8 +79,9 @@ def apply(
 ) -> None:
     """Run the library on your own files: .npy, CSV, TSV, plain columns, PNG, JPEG or TIFF.
 
-    PROBLEM is sum, exact_sum, argmin, argmax, threshold, psnr, scan, row_scan, column_scan,
-    summed_area, matching, softmax, layer_norm, rms_norm, recurrence, select or histogram.
+    PROBLEM is sum, exact_sum, mean, var, std, argmin, argmax, threshold, psnr, scan, row_scan,
+    column_scan, summed_area, matching, softmax, layer_norm, rms_norm, recurrence, select or
+    histogram.
     """
     given: dict[str, Any] = {**locals(), "problem": problem.lower(), "paths": files, "range": ends}
     given |= {"columns": tuple(columns or []), "skip_lines": _line_numbers(skip_lines or [])}

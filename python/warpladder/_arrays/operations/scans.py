@@ -6,6 +6,7 @@ from typing import Any
 
 from warpladder._arrays.checks import axis_or_none, axis_within, behind_batch
 from warpladder._arrays.dispatch import Array, call
+from warpladder._arrays.dtypes import name_of, result_type
 from warpladder._arrays.elements import ELEMENTS
 from warpladder._arrays.forms import Form, around, dense
 from warpladder._arrays.operation import Gradients, Operation
@@ -20,15 +21,24 @@ _WAYS = {
 }
 
 
-def _results(combine: str, x: Form, axis: int | None, *_: bool) -> list[Form]:
-    dtype = ELEMENTS[x.dtype].sum if combine in ("Plus", "Multiplies") else x.dtype
+def _results(
+    combine: str, x: Form, axis: int | None, _: bool, __: bool, dtype: str | None = None
+) -> list[Form]:
+    usual = ELEMENTS[x.dtype].sum if combine in ("Plus", "Multiplies") else x.dtype
+    dtype = result_type(x.dtype, dtype, usual)
     axis_within(axis or 0, len(x.shape) or 1)
     flat = axis is None or x.shape == ()
     return [dense(dtype, [x.size]) if flat else dense(dtype, x.shape, x.order)]
 
 
 def _plan(
-    combine: str, results: Sequence[Form], x: Form, axis: int | None, exclusive: bool, reverse: bool
+    combine: str,
+    results: Sequence[Form],
+    x: Form,
+    axis: int | None,
+    exclusive: bool,
+    reverse: bool,
+    *_: object,
 ) -> Launch:
     (result,) = results
     outer, length, inner = around(result.shape, result.order, [(axis or 0) % len(result.shape)])
@@ -43,15 +53,23 @@ def _plan(
     )
 
 
-def _batched(name: str, x: Any, axis: int | None, exclusive: bool, reverse: bool) -> Any:
+def _batched(
+    name: str, x: Any, axis: int | None, exclusive: bool, reverse: bool, dtype: str | None = None
+) -> Any:
     lines = x[..., None].flatten(1) if axis is None or x.ndim == 1 else x
     return globals()[name](
-        lines, behind_batch(axis or 0, lines), exclusive=exclusive, reverse=reverse
+        lines, behind_batch(axis or 0, lines), dtype=dtype, exclusive=exclusive, reverse=reverse
     )
 
 
 def _sum_backward(
-    gradient: Any, _: object, shape: Any, axis: int | None, exclusive: bool, reverse: bool
+    gradient: Any,
+    _: object,
+    shape: Any,
+    axis: int | None,
+    exclusive: bool,
+    reverse: bool,
+    *__: object,
 ) -> Gradients:
     return (cumsum(gradient, axis, exclusive=exclusive, reverse=not reverse).reshape(shape),)
 
@@ -68,7 +86,7 @@ def _record(name: str, combine: str, backward: Callable[..., Gradients] | None =
         BINDING,
         partial(_results, combine),
         partial(_plan, combine),
-        "int? axis, bool exclusive, bool reverse -> Tensor",
+        "int? axis, bool exclusive, bool reverse, str? dtype=None -> Tensor",
         backward=backward,
         batched=partial(_batched, name),
         peer=partial(_in_pytorch, name),
@@ -87,14 +105,14 @@ def cumsum(
     axis: int | None = NONE,
     *,
     dim: int | None = None,
+    dtype: object = None,
     exclusive: bool = False,
     reverse: bool = False,
     out: Array | None = None,
 ) -> Array:
     """As numpy.cumsum. `exclusive` omits the element itself; `reverse` starts from the end."""
-    return call(
-        CUMSUM, (x,), (axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse)), out
-    )
+    options = axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse), name_of(dtype)
+    return call(CUMSUM, (x,), options, out)
 
 
 def cumprod(
@@ -102,14 +120,14 @@ def cumprod(
     axis: int | None = NONE,
     *,
     dim: int | None = None,
+    dtype: object = None,
     exclusive: bool = False,
     reverse: bool = False,
     out: Array | None = None,
 ) -> Array:
     """As numpy.cumprod, with the options of cumsum."""
-    return call(
-        CUMPROD, (x,), (axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse)), out
-    )
+    options = axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse), name_of(dtype)
+    return call(CUMPROD, (x,), options, out)
 
 
 def cummin(
@@ -117,14 +135,14 @@ def cummin(
     axis: int | None = NONE,
     *,
     dim: int | None = None,
+    dtype: object = None,
     exclusive: bool = False,
     reverse: bool = False,
     out: Array | None = None,
 ) -> Array:
     """As numpy.minimum.accumulate, with the axis and the options of cumsum."""
-    return call(
-        CUMMIN, (x,), (axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse)), out
-    )
+    options = axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse), name_of(dtype)
+    return call(CUMMIN, (x,), options, out)
 
 
 def cummax(
@@ -132,11 +150,11 @@ def cummax(
     axis: int | None = NONE,
     *,
     dim: int | None = None,
+    dtype: object = None,
     exclusive: bool = False,
     reverse: bool = False,
     out: Array | None = None,
 ) -> Array:
     """As numpy.maximum.accumulate, with the axis and the options of cumsum."""
-    return call(
-        CUMMAX, (x,), (axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse)), out
-    )
+    options = axis_or_none(either(axis, dim)), bool(exclusive), bool(reverse), name_of(dtype)
+    return call(CUMMAX, (x,), options, out)

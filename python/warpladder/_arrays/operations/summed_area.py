@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from warpladder._arrays.dispatch import Array, call
-from warpladder._arrays.elements import ELEMENTS, widened
+from warpladder._arrays.dtypes import name_of, result_type
+from warpladder._arrays.elements import ELEMENTS
 from warpladder._arrays.forms import Form, dense
 from warpladder._arrays.operation import Gradients, Operation
 from warpladder._arrays.operations.scans import BINDING, cumsum
@@ -17,12 +18,12 @@ def _require_matrices(dimensions: int) -> None:
         raise ValueError(f"x must have at least two dimensions, not {dimensions}")
 
 
-def _results(x: Form) -> list[Form]:
+def _results(x: Form, dtype: str | None = None) -> list[Form]:
     _require_matrices(len(x.shape))
-    return [dense(ELEMENTS[x.dtype].sum, x.shape, x.order)]
+    return [dense(result_type(x.dtype, dtype, ELEMENTS[x.dtype].sum), x.shape, x.order)]
 
 
-def _plan(results: Sequence[Form], x: Form) -> Launch:
+def _plan(results: Sequence[Form], x: Form, *_: object) -> Launch:
     # The table of a transposed matrix is the transposed table.
     order = sorted(x.order, key=lambda axis: axis >= len(x.shape) - 2)
     matrices = math.prod(x.shape[:-2]), x.shape[order[-2]], x.shape[order[-1]]
@@ -32,13 +33,15 @@ def _plan(results: Sequence[Form], x: Form) -> Launch:
 
 
 def _backward(gradient: Any, *_: object) -> Gradients:
-    across = cumsum(widened(gradient), -1, reverse=True)
+    across = cumsum(
+        gradient, -1, dtype="float32" if gradient.element_size() < 4 else None, reverse=True
+    )
     return (cumsum(across, -2, reverse=True).to(gradient.dtype),)
 
 
-def _batched(x: Any) -> Any:
+def _batched(x: Any, dtype: str | None = None) -> Any:
     _require_matrices(x.ndim - 1)
-    return summed_area(x)
+    return summed_area(x, dtype=dtype)
 
 
 SUMMED_AREA = Operation(
@@ -47,7 +50,7 @@ SUMMED_AREA = Operation(
     BINDING,
     _results,
     _plan,
-    "-> Tensor",
+    "str? dtype=None -> Tensor",
     backward=_backward,
     batched=_batched,
     peer=lambda x: x.cumsum(-1).cumsum(-2),
@@ -55,6 +58,6 @@ SUMMED_AREA = Operation(
 )
 
 
-def summed_area(x: Array, *, out: Array | None = None) -> Array:
+def summed_area(x: Array, *, dtype: object = None, out: Array | None = None) -> Array:
     """The running sum along both of the last two axes, in one pass."""
-    return call(SUMMED_AREA, (x,), (), out)
+    return call(SUMMED_AREA, (x,), (name_of(dtype),), out)

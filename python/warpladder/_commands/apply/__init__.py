@@ -33,6 +33,7 @@ _NORM = Problem(
 PROBLEMS = {
     "sum": Problem(reductions.total),
     "exact_sum": Problem(reductions.exact_total),
+    **dict.fromkeys(["mean", "var", "std"], Problem(reductions.moment)),
     **dict.fromkeys(["argmin", "argmax"], Problem(reductions.extreme)),
     "threshold": Problem(reductions.threshold, ("at",)),
     "psnr": Problem(reductions.psnr, ("peak",), (2,), "two files"),

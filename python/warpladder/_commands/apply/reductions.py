@@ -27,6 +27,11 @@ def exact_total(_: Request, source: Input) -> Answer:
     return {"value": wl.exact_sum(as_float32("exact_sum", source)).item()}
 
 
+def moment(request: Request, source: Input) -> Answer:
+    _require_values(request.problem, source)
+    return {"value": getattr(wl, request.problem)(source.values, dtype=np.float64).item()}
+
+
 def extreme(request: Request, source: Input) -> Answer:
     _require_values(request.problem, source)
     values = as_numbers(source)
