@@ -8,6 +8,7 @@ from warpladder._arrays.operations.bincount import bincount
 from warpladder._arrays.operations.exact_sum import exact_sum
 from warpladder._arrays.operations.histogram import histogram
 from warpladder._arrays.operations.matching import matching
+from warpladder._arrays.operations.moments import mean, std, var
 from warpladder._arrays.operations.norms import layer_norm, rms_norm
 from warpladder._arrays.operations.psnr import psnr
 from warpladder._arrays.operations.recurrence import recurrence
@@ -32,6 +33,7 @@ __all__ = [
     "log_softmax",
     "matching",
     "max",
+    "mean",
     "min",
     "psnr",
     "recurrence",
@@ -39,9 +41,11 @@ __all__ = [
     "rms_norm",
     "select",
     "softmax",
+    "std",
     "sum",
     "summed_area",
     "threshold_bounds",
+    "var",
 ]
 
 

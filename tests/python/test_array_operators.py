@@ -23,6 +23,9 @@ DEVICE = "cuda" if ON_GPU else "cpu"
 # Each is a function of a matrix, given ours or its peer.
 NEVER_WAIT = {
     "sum": lambda f, x: f(x, 0),
+    "mean": lambda f, x: f(x, 1),
+    "var": lambda f, x: f(x),
+    "std": lambda f, x: f(x, 0),
     "min": lambda f, x: f(x),
     "max": lambda f, x: f(x, (0, 1)),
     "argmin": lambda f, x: f(x),
@@ -34,6 +37,7 @@ NEVER_WAIT = {
     "summed_area": lambda f, x: f(x),
     "recurrence": lambda f, x: f(x[0], x, 0, start=x[1, 1]),
     "softmax": lambda f, x: f(x, 0),
+    "log_softmax": lambda f, x: f(x),
     "layer_norm": lambda f, x: f(x, x[0], x[1]),
     "rms_norm": lambda f, x: f(x),
     "exact_sum": lambda f, x: f(x),
@@ -106,7 +110,8 @@ def engine():
 
 def test_every_function_is_listed():
     assert {*NEVER_WAIT, *WAIT, "release_scratch"} == set(wl.__all__)
-    assert set(NEVER_WAIT) == {name for name, one in OPERATIONS.items() if one.schema}
+    operators = {name for name, one in OPERATIONS.items() if one.schema}
+    assert set(NEVER_WAIT) == {name.removesuffix("_backward") for name in operators}
 
 
 @pytest.mark.parametrize("transform", TRANSFORMS)
@@ -211,6 +216,7 @@ def autocast(device):
         "cummin",
         "summed_area",
         "softmax",
+        "log_softmax",
         "layer_norm",
         "rms_norm",
     ],

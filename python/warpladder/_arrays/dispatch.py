@@ -54,6 +54,8 @@ def _on_tensors(
         return tracing.through_operator(operation, arrays, options, out)
     if out is None:
         widens = autocast.widens(torch, operation, arrays)
+        if widens and autocast.takes_dtype(operation):
+            widens, options = False, autocast.asking_for_float32(options)
         if operation.backward and tracing.needs_gradient(torch, arrays):
             return _eager_function(operation, widens)(*arrays, *options)
         if widens:

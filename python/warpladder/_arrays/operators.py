@@ -77,9 +77,13 @@ def _map(operation: Operation, operator: Any, batch: Any, axes: Any, *arguments:
     )
 
 
-def _in_float32(operator: Any, key: str, *arguments: Any) -> Any:
+def _in_float32(operation: Operation, operator: Any, key: str, *arguments: Any) -> Any:
     with torch._C._ExcludeDispatchKeyGuard(torch.DispatchKeySet(getattr(torch.DispatchKey, key))):
-        return operator(*autocast.in_float32(torch, arguments))
+        if not autocast.takes_dtype(operation) or not autocast.is_half(torch, arguments[0]):
+            return operator(*autocast.in_float32(torch, arguments))
+        # PyTorch leaves out a last argument that is None.
+        left_out = [None] * (len(operator._schema.arguments) - len(arguments))
+        return operator(*autocast.asking_for_float32((*arguments, *left_out)))
 
 
 def _define(operation: Operation) -> None:
@@ -97,7 +101,7 @@ def _define(operation: Operation) -> None:
         defined.register_autograd(partial(gradients.differentiate, operation), setup_context=save)
     for device in autocast.devices_that_widen(torch, operation):
         key = f"Autocast{device.upper()}"
-        _LIBRARY.impl(operation.name, partial(_in_float32, operator, key), key)
+        _LIBRARY.impl(operation.name, partial(_in_float32, operation, operator, key), key)
 
 
 for _operation in OPERATIONS.values():
