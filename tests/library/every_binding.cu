@@ -7,10 +7,12 @@
 #include "exercise.cuh"
 #include "histograms.cuh"
 #include "matching.cuh"
+#include "moments.cuh"
 #include "normalising.cuh"
 #include "reductions.cuh"
 #include "scans.cuh"
 #include "select.cuh"
+#include "stepping.cuh"
 
 namespace ladder::bindings {
 
@@ -19,10 +21,16 @@ constexpr auto kBinding = exercise<float, Problem::kScan>;
 std::string every_signature() {
   return signature_of(reduce<bool, std::int64_t, warpladder::Plus, true>) +
          signature_of(find_extreme<__half, detail::Less, false>) +
+         signature_of(mean<bool, double, false>) + signature_of(spread<__half, __half, true>) +
          signature_of(find_range<__nv_bfloat16>) + signature_of(exact_sum<float>) +
          signature_of(psnr<double, DecibelsAlone>) + signature_of(threshold_bounds<__half>) +
          signature_of(scan<bool, bool, warpladder::Minimum, BackAlongRows>) +
          signature_of(recurrence<__half>) + signature_of(softmax<float>) +
+         signature_of(recurrence_along<__half, float, float>) +
+         signature_of(recurrence_backward<double, double, double>) +
+         signature_of(softmax_backward<double, true>) +
+         signature_of(norm_backward<__half, false, float>) +
+
          signature_of(norm<double, detail::LayerNormTask>) + signature_of(select<std::uint16_t>) +
          signature_of(histogram<float, float, float>) + signature_of(count_values<bool>) +
          signature_of(matching<std::uint8_t>) + signature_of(copy<std::int64_t, std::int32_t>);

@@ -58,11 +58,17 @@ bool call_everything(void* memory, std::size_t side) {
   auto* counts = as(std::uint64_t{});
   return call_with_type(std::uint8_t{}) && call_with_type(0.0F) && call_with_type(0.0) &&
          call_losses(halves, as(0), {}, side) && call_losses(as(0.0), as(0), {}, side) &&
+         warpladder::mean(halves, {side, side, side}, halves) == cudaSuccess &&
+         warpladder::variance(as(0.0F), side, 0, as(0.0F)) == cudaSuccess &&
+         warpladder::standard_deviation(as(0.0), {side, side, side}, 1, as(0.0)) == cudaSuccess &&
          warpladder::exact_sum(as(0.0F), side, as(0.0F)) == cudaSuccess &&
          warpladder::psnr(as(0.0F), as(0.0F), side, as(warpladder::Psnr{})) == cudaSuccess &&
          warpladder::matching(as(0), side, side, as(std::uint8_t{})) == cudaSuccess &&
          warpladder::softmax(as(0.0F), {side, side}, as(0.0F)) == cudaSuccess &&
          warpladder::layer_norm(halves, {side, side}, halves) == cudaSuccess &&
+         warpladder::layer_norm_backward(halves, halves, {side, side}, {halves}) == cudaSuccess &&
+         warpladder::recurrence_backward(as(0.0F), as(0.0F), as(0.0F), {side, side, side},
+                                         {as(0.0F), as(0.0F)}) == cudaSuccess &&
          warpladder::recurrence(as(0.0), as(0.0), {side, side}, as(0.0)) == cudaSuccess &&
          warpladder::select(as(Affine{}), side, as(Affine{}), as(side), Shrinks{}) == cudaSuccess &&
          warpladder::select(as(0.0F), as(false), side, as(0.0F), as(side)) == cudaSuccess &&

@@ -14,10 +14,12 @@
 #include <warpladder/matching.cuh>
 #include <warpladder/matrix_shape.hpp>
 #include <warpladder/min_max.cuh>
+#include <warpladder/moments.cuh>
 #include <warpladder/norms.cuh>
 #include <warpladder/operators.cuh>
 #include <warpladder/psnr.cuh>
 #include <warpladder/recurrence.cuh>
+#include <warpladder/recurrence_along.cuh>
 #include <warpladder/results.hpp>
 #include <warpladder/scan.cuh>
 #include <warpladder/select.cuh>

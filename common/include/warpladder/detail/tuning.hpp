@@ -51,6 +51,9 @@ struct ReduceFlat {
   static constexpr unsigned kExtremeLoads = 6;
   template <typename T>
   static constexpr unsigned kExtremeBlocksEach = sizeof(T) == 4 ? 3 : 1;
+  /// Not timed: the most blocks with which nothing spills.
+  template <typename Number>
+  static constexpr unsigned kVarianceBlocksEach = sizeof(Number) == 4 ? 3 : 2;
   /// Bytes cost the PSNR least to process, so they gain from a deeper queue: this many pairs.
   static constexpr unsigned kBytePairLoads = 3;
 };
@@ -97,6 +100,14 @@ struct ScaledShares {
   /// Down columns. With fewer, the lines' facts are a large part of what a thread reads.
   static constexpr unsigned kRowsEach = 32;
   static constexpr unsigned kRowsInFlight = 8;
+};
+
+/// Not timed. For the mean and the variance, whose values are large: fewer threads, more registers.
+template <typename Value>
+struct MomentsOfColumns : ReduceColumns<Value> {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kMostWidth = 64 / sizeof(Value);
+  static constexpr unsigned kBytesInFlight = 256;
 };
 
 template <typename State>
@@ -267,6 +278,50 @@ struct Normalise {
   /// Of a row that no cluster holds. Its last block combines this many summaries.
   static constexpr unsigned kMostParts = 512;
   static constexpr unsigned kWarps = 8;  ///< for each part
+};
+
+template <bool IsNorm>
+struct Backward {
+  /// Of each array, for each thread. A norm keeps two sums for each element, so it has twice the
+  /// registers and half the threads.
+  static constexpr unsigned kVectors = 4;
+  static constexpr unsigned kMostThreads = IsNorm ? 512 : 1024;
+  /// The same in rows that are read an element at a time, once those are widened.
+  static constexpr unsigned kSingleBytes = 48;
+  static constexpr unsigned kLeastLanes = 4;
+  /// A block has as many teams as fit in so many threads.
+  static constexpr unsigned kThreads = IsNorm ? 256 : 128;
+  /// A norm has blocks enough to fill so many. On another GPU it has the same, and so the same
+  /// bits.
+  static constexpr unsigned kMultiprocessors = 128;
+  /// Of each array. A norm's team asks for its next row at least.
+  static constexpr std::size_t kLeadBytes = 1 << 20;
+};
+
+struct BackwardSums {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kLoads = 16;
+};
+
+struct Stepping {
+  static constexpr unsigned kThreads = 128;
+  static constexpr unsigned kBlocksEach = 512 / kThreads;
+  /// Of each array, widened. A thread with a line to itself needs many loads in flight.
+  static constexpr unsigned strip_bytes(bool in_teams, bool backward) {
+    return in_teams ? 32 : backward ? 64 : 128;
+  }
+  /// How many steps ahead such a thread asks L2 for its line.
+  static constexpr unsigned kLead = 64;
+  /// With fewer lines side by side, their threads would waste most of each sector.
+  static constexpr int kLeastSideBySide = 8;
+  /// With fewer, cutting the lines is worth reading them twice.
+  static constexpr std::size_t enough_threads(bool in_teams) { return in_teams ? 16384 : 6144; }
+  static constexpr std::size_t kThreadsWhenCut = 1 << 17;
+  /// In a round, each thread takes a strip. The first is for a line, the second for a chunk.
+  static constexpr unsigned kLeastRoundsToCut = 12;
+  static constexpr unsigned kLeastRounds = 2;
+  /// One warp goes through them in order.
+  static constexpr unsigned kMostChunks = 2048;
 };
 
 template <typename T>
