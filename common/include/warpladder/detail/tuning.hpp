@@ -89,6 +89,13 @@ struct ExpSums {
   static constexpr unsigned kLoads = 4;
 };
 
+/// A thread rescales each column's sum once for all the rows that it has in flight.
+template <typename Value>
+struct ExpSumsOfColumns : ReduceColumns<Value> {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kMostWidth = 64 / sizeof(Value);
+};
+
 struct Losses {
   static constexpr unsigned kThreads = 256;
   static constexpr unsigned kMostBlocks = 1024;

@@ -59,25 +59,35 @@ struct ExpSumTask : ArrayTask<T, ExpSumOf<T>, JoinExpSums, ExpSumOfOne> {
   using Number = AccumulatorOf<T>;
   using Value = ExpSum<Number>;
   static_assert(std::is_floating_point_v<Number>, "the elements must be floating-point numbers");
+  using ColumnTuning = tuning::ExpSumsOfColumns<Value>;
   static constexpr unsigned kLoads = tuning::ExpSums::kLoads;
 
   explicit ExpSumTask(const T* elements)
       : ArrayTask<T, Value, JoinExpSums, ExpSumOfOne>{
             {elements, 0}, {-kMostFinite<Number>, 0}, {}, {}} {}
 
-  /// The vector's maximum comes first, so that the sum is rescaled once for all its elements.
+  /// The batch's maximum comes first, so that the sum is rescaled once for all its elements.
+  template <unsigned Most, typename ValueAt>
+  __device__ Value add_batch(Value before, ValueAt value_at, unsigned count) {
+    Number max = before.max;
+#pragma unroll
+    for (unsigned item = 0; item < Most; ++item) {
+      if (item < count) max = greater_number(max, value_at(item));
+    }
+    max = at_most_finite(max);
+
+    Number sum = fast_exp(value_at(0) - max);
+#pragma unroll
+    for (unsigned item = 1; item < Most; ++item) {
+      if (item < count) sum += fast_exp(value_at(item) - max);
+    }
+    return {max, multiply_add(before.sum, fast_exp(before.max - max), sum)};
+  }
+
   __device__ Value add(Value before, const typename VectorSpan<T>::Loaded& loaded,
                        std::size_t /*place*/) {
     constexpr unsigned kWidth = VectorSpan<T>::kWidth;
-    Number max = before.max;
-#pragma unroll
-    for (unsigned item = 0; item < kWidth; ++item) max = greater_number(max, loaded.widened(item));
-    max = at_most_finite(max);
-
-    Number sum = fast_exp(loaded.widened(0) - max);
-#pragma unroll
-    for (unsigned item = 1; item < kWidth; ++item) sum += fast_exp(loaded.widened(item) - max);
-    return {max, multiply_add(before.sum, fast_exp(before.max - max), sum)};
+    return add_batch<kWidth>(before, [&](unsigned item) { return loaded.widened(item); }, kWidth);
   }
 
   [[nodiscard]] __device__ Result leave(Value line) const {
