@@ -5,8 +5,10 @@ These names and the module `notebook` are public; every other module is private.
 
 from warpladder._arrays import registration as _registration
 from warpladder._arrays.operations.bincount import bincount
+from warpladder._arrays.operations.cross_entropy import cross_entropy
 from warpladder._arrays.operations.exact_sum import exact_sum
 from warpladder._arrays.operations.histogram import histogram
+from warpladder._arrays.operations.logsumexp import logsumexp
 from warpladder._arrays.operations.matching import matching
 from warpladder._arrays.operations.moments import mean, std, var
 from warpladder._arrays.operations.norms import layer_norm, rms_norm
@@ -23,6 +25,7 @@ __all__ = [
     "argmax",
     "argmin",
     "bincount",
+    "cross_entropy",
     "cummax",
     "cummin",
     "cumprod",
@@ -31,6 +34,7 @@ __all__ = [
     "histogram",
     "layer_norm",
     "log_softmax",
+    "logsumexp",
     "matching",
     "max",
     "mean",

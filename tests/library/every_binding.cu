@@ -4,6 +4,7 @@
 
 #include "../../stages/22_texture/kernel.cuh"
 #include "copy.cuh"
+#include "cross_entropy.cuh"
 #include "exercise.cuh"
 #include "histograms.cuh"
 #include "matching.cuh"
@@ -32,6 +33,9 @@ std::string every_signature() {
          signature_of(norm_backward<__half, false, float>) +
 
          signature_of(norm<double, detail::LayerNormTask>) + signature_of(select<std::uint16_t>) +
+         signature_of(logsumexp<__half, float>) + signature_of(logsumexp_backward<__half, float>) +
+         signature_of(cross_entropy<__half, std::uint8_t, __half>) +
+         signature_of(cross_entropy_backward<__half, std::uint8_t, __half>) +
          signature_of(histogram<float, float, float>) + signature_of(count_values<bool>) +
          signature_of(matching<std::uint8_t>) + signature_of(copy<std::int64_t, std::int32_t>);
 }

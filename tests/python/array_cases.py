@@ -190,6 +190,36 @@ def _norm(centres):
     return case
 
 
+def _logsumexp(random, dtype):
+    shape = _shape(random)
+    x, axis = _with_nan(random, _values(random, shape, dtype)), _axis(random, shape)
+    if random.random() < 0.35:
+        axis = tuple(random.permutation(len(shape))[: random.integers(len(shape) + 1)].tolist())
+    options = {"axis": axis, "keepdims": bool(random.integers(2))}
+    with np.errstate(divide="ignore"):
+        expected = np.log(np.sum(np.exp(_wide(x)), **options))
+    return Case({"x": x}, expected, dtype, options, 1)
+
+
+def _cross_entropy(random, dtype):
+    shape = _shape(random, 1)
+    scores, axis = _values(random, shape, dtype), _axis(random, shape)
+    lines = np.moveaxis(_wide(scores), int(len(shape) > 1) if axis is None else axis, -1)
+    ignored = int(random.choice([-100, 0]))
+    target = np.asarray(random.integers(0, max(lines.shape[-1], 1), lines.shape[:-1]))
+    target[(random.random(target.shape) < 0.2) | (lines.shape[-1] == 0)] = ignored
+    chosen = (lines * (np.arange(lines.shape[-1]) == target[..., None])).sum(-1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        losses = np.where(target == ignored, 0, np.log(np.exp(lines).sum(-1)) - chosen)
+        ways = {"none": losses, "mean": losses.sum() / (target != ignored).sum()}
+    # A sum of many losses would overflow a half.
+    ways |= {} if dtype == "float16" else {"sum": losses.sum()}
+    reduction = str(random.choice(list(ways)))
+    options = {"axis": axis, "ignore_index": ignored, "reduction": reduction}
+    arrays = {"scores": scores, "target": target.astype("int64" if "32" in dtype else "int32")}
+    return Case(arrays, ways[reduction], dtype, options, 1)
+
+
 def _select(random, dtype):
     x = _values(random, _shape(random), dtype)
     mask = np.asarray(random.random(x.shape) < random.choice([0, 0.02, 0.5, 1]))
@@ -272,6 +302,8 @@ CASES = {
     "log_softmax": (_log_softmax, "float32 float16"),
     "layer_norm": (_norm(centres=True), "float32 float64 float16"),
     "rms_norm": (_norm(centres=False), "float32 bfloat16"),
+    "logsumexp": (_logsumexp, "float32 float64"),
+    "cross_entropy": (_cross_entropy, "float32 float16"),
     "select": (_select, "float32 int8 uint64"),
     "histogram": (_histogram, "float32 int16 float16"),
     "bincount": (_bincount, "uint8 int32 bool"),

@@ -40,6 +40,8 @@ NEVER_WAIT = {
     "log_softmax": lambda f, x: f(x),
     "layer_norm": lambda f, x: f(x, x[0], x[1]),
     "rms_norm": lambda f, x: f(x),
+    "logsumexp": lambda f, x: f(x, 0),
+    "cross_entropy": lambda f, x: f(x, (x[:, 0] * 4).long(), ignore_index=1, reduction="sum"),
     "exact_sum": lambda f, x: f(x),
     "psnr": lambda f, x: f(x, x * x),
     "histogram": lambda f, x: f(x, 4, (0, 1)),
