@@ -8,6 +8,7 @@
 
 #include "argmin/job.hpp"
 #include "binding.hpp"
+#include "cross_entropy/job.hpp"
 #include "histogram/job.hpp"
 #include "layer_norm/job.hpp"
 #include "matching/job.hpp"
@@ -32,6 +33,7 @@ enum class Problem {
   kLayerNorm,
   kSelect,
   kHistogram,
+  kCrossEntropy,
   kRecurrence,
 };
 
@@ -87,6 +89,10 @@ auto job_of(cudaStream_t stream, const T* input, const T* second, const T* third
   } else if constexpr (Which == Problem::kHistogram) {
     auto* counts = static_cast<unsigned long long*>(result);
     return HistogramJob<T>{input, count, counts, scratch, stream};
+  } else if constexpr (Which == Problem::kCrossEntropy) {
+    const auto* classes = reinterpret_cast<const std::int64_t*>(second);
+    auto* losses = static_cast<float*>(result);
+    return CrossEntropyJob<T>{input, classes, rows, columns, losses, scratch, stream};
   } else {
     return RecurrenceJob<T>{input, second, rows, columns, third, output, scratch, stream};
   }

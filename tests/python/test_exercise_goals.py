@@ -124,6 +124,7 @@ OTHER_WAYS = {
         ),
     ),
     "54": ("54_shifted_sums", written("54_shifted_sums", "= input[row * columns];", "= 0;")),
+    "56": ("56_warp_per_row", answer_to("56", "kBlockSize = 256", "kBlockSize = 1024")),
     "60": (
         answer_to("60", "= 256", "= 96"),
         answer_to("60", "std::uint8_t", "std::uint32_t"),
@@ -212,6 +213,7 @@ SERIAL = {
     "matching": written("40_one_thread"),
     "softmax": written("50_warp_per_row", "kLanes = 32", "kLanes = 1"),
     "layer_norm": written("54_shifted_sums", "kLanes = 32", "kLanes = 1"),
+    "cross_entropy": written("56_warp_per_row", "kLanes = 32", "kLanes = 1"),
     "select": written("60_one_thread"),
     "histogram": answer_to(
         "63",
@@ -230,6 +232,7 @@ ONE_BLOCK = {
     "matching": written("40_one_thread", "<<<4, 256", "<<<1, 1024"),
     "softmax": written("50_warp_per_row", "<<<64,", "<<<1,"),
     "layer_norm": written("54_shifted_sums", "<<<64,", "<<<1,"),
+    "cross_entropy": written("56_warp_per_row", "<<<64,", "<<<1,"),
     "select": written("60_one_thread", "<<<4, 256", "<<<1, 1024"),
     "histogram": answer_to("65", FIT, "1U"),
     "recurrence": written("67_block_per_row", "<<<128,", "<<<1,"),
@@ -265,6 +268,16 @@ BESIDE_THE_POINT = {
         "hand_overs_side_by_side",
     ),
     "three_passes_in_one_launch": ("51", answer_to("50"), "bytes_read_per_element"),
+    "maximum_in_a_pass_of_its_own": (
+        "56",
+        written(
+            "56_warp_per_row",
+            "  float sum = 0;\n",
+            "for (std::size_t at = threadIdx.x; at < columns; at += kLanes) "
+            "max = fmaxf(max, static_cast<float>(scores[row * columns + at]));\nfloat sum = 0;\n",
+        ),
+        "bytes_read_per_element",
+    ),
     "copies_the_wrong_way_round": (
         "65",
         answer_to(

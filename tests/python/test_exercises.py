@@ -19,6 +19,8 @@ TOP_STAGES[TOP_STAGES.index("68")] = "25"
 
 ROUND_UP = "ladder::blocks_for(job.count, kBlockSize)"
 TICKET = "static_cast<unsigned>(atomicAdd(words, Word{1}))"
+SCORE = "static_cast<float>(scores[target])"
+LOSS = f"(row.max - {SCORE}) + logf(row.sum)"
 TIE = "left.index < right.index ? left : right"
 # stage, the text changed and what replaces it; then the cause, and the smallest failing size.
 WRONG = [
@@ -62,6 +64,11 @@ WRONG = [
     ("54", ("fmaxf(count, 1)", "count"), "wrong_moments", "1x1"),
     ("54", ("row.count + epsilon", "row.count"), "no_epsilon", "1x1"),
     ("54", ("weight[column]", "weight[threadIdx.x]"), "weight_and_bias", "1x33"),
+    ("56", (LOSS, f"row.max + logf(row.sum) - {SCORE}"), "large_scores", None),
+    ("56", (LOSS, f"-logf(expf({SCORE} - row.max) / row.sum)"), "underflow", "1x2"),
+    ("56", ("own{-FLT_MAX, 0}", "own{-INFINITY, 0}"), "wrong_sum", "1x1"),
+    ("56", ("kIgnoredClass ? 0", "kIgnoredClass ? NAN"), "ignored_class", "1x1"),
+    ("56", ("std::int64_t target", "int target"), "class_out_of_range", "3x1"),
     ("60", ("value >= level", "value > level", "] >= level", "] > level"), "comparison", "4"),
     ("61", ("(1U << lane) - 1", "(2U << lane) - 1"), "wrong_ranks", "5"),
     ("61", ("first + load * 32 < count && values", "values"), "padding_kept", None),
@@ -88,6 +95,7 @@ FAULTY = [
     *((number, (TICKET, "blockIdx.x"), "never_ends", "seen") for number in ("18", "25", "29")),
     ("53", ("cluster.sync();  // every", "__syncthreads();  //"), "shared_race", "map_shared_rank"),
     ("53", ("cluster.sync();  // no block", "//"), "shared_race", "map_shared_rank"),
+    ("56", (" && static_cast<std::size_t>(target) < columns", ""), "out_of_bounds", "[target]"),
     ("61", ("if (tile > 0) start += running[tile - 1];", ""), "global_race", "output["),
     ("62", ("running == 0;", "back <= 32;"), "global_race", "output["),
     ("63", ("atomicAdd(&counts[value], Count{1})", "++counts[value]"), "global_race", "++counts"),

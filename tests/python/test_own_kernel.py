@@ -25,6 +25,7 @@ ARGUMENTS = {
     "41": (BYTES.reshape(-1, 2).astype(np.int32),),
     "51": (X,),
     "54": (X, X[0], X[1]),
+    "56": (X, np.arange(len(X)) % 3),
     "61": (X, 0.5),
     "64": (BYTES,),
     "67": (X, X, X[:, 0]),

@@ -67,6 +67,9 @@ JOBS: Mapping[str, Job] = {
     "matching": Job("kMatching", ("int32",), lambda x: dense("bool", x.shape[:1]), dimensions=2),
     "softmax": Job("kSoftmax", _ROW_TYPES, dimensions=2),
     "layer_norm": Job("kLayerNorm", _ROW_TYPES, others=("weight?", "bias?"), dimensions=2),
+    "cross_entropy": Job(
+        "kCrossEntropy", _ROW_TYPES, lambda x: dense("float32", x.shape[:1]), ("classes",), 2
+    ),
     "select": Job(
         "kSelect", _FLOAT, lambda x: dense(x.dtype, [4 + x.size]), ("threshold",), unpack=_kept
     ),
@@ -104,8 +107,8 @@ class OwnKernel:
             raise ValueError("x is empty")
         for name, other in zip(names, others, strict=True):
             if other:
-                require_dtype(name, other.form, [form.dtype])
-                shapes = {"b": form.shape, "start": form.shape[:1]}
+                require_dtype(name, other.form, ["int64" if name == "classes" else form.dtype])
+                shapes = {"b": form.shape, "start": form.shape[:1], "classes": form.shape[:1]}
                 require_shape(name, other.form, shapes.get(name, form.shape[1:]))
         if self.problem == "psnr":
             number = PEAKS[form.dtype]

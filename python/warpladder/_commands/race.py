@@ -31,6 +31,8 @@ def _called_as_stage(problem: str, function: Callable[..., Any], x: Any, *others
             return function(x, x >= others[0])
         case "histogram":
             return function(x.reshape(-1), minlength=256)
+        case "cross_entropy":
+            return function(x, *others, reduction="none")
         case "recurrence" if len(others) == 2:
             return function(x, others[0], start=others[1])
     return function(x, *others)
@@ -69,7 +71,7 @@ def _disagreement(own: Any, right: Any) -> str | None:
     """Loosely, since each adds in its own order. `check` is the judge of an exercise."""
     if own is None or right is None:
         return None if own is right else f"yours gives {own}, and the library {right}"
-    kind = str(own.dtype)
+    kind = f"{own.dtype} {right.dtype}"
     share = 0 if "float" not in kind else 2**-6 if "16" in kind else 1e-3
     own, right = _on_host(own), _on_host(right)
     if own.shape != right.shape:
