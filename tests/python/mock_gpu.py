@@ -30,7 +30,9 @@ def install(monkeypatch):
             plan, views = launched[kernel, words[8 * count :]]
             addresses = struct.unpack_from(f"{count}Q", words)
             pairs = zip(views, addresses, strict=True)
-            TensorsOnHost()._launch(plan, [view._replace(address=at) if at else None for view, at in pairs])
+            TensorsOnHost()._launch(
+                plan, [view._replace(address=at) if at else None for view, at in pairs]
+            )
             return 0
 
         return SimpleNamespace(call=call)

@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -91,6 +92,16 @@ def test_an_edited_cell_passes_and_lines_are_numbered_as_in_the_cell(executed):
     assert f"cell.cuh:{line}\n" in printed(given)
     assert "Answer: passed." in printed(edited)
     assert "elements per thread: at least 2" in printed(executed["1_sum"][-1])
+
+
+@pytest.mark.slow
+def test_a_model_learns_as_it_does_with_pytorch(executed):
+    pytest.importorskip("torch", reason="PyTorch is not installed")
+    (cell,) = (one for one in executed["5_softmax_and_norms"] if one.id == "training-losses")
+    first, last = map(float, re.search(r"fell from (\S+) to (\S+)\.", printed(cell)).groups())
+    assert last < first / 4
+    assert "The losses agree" in printed(cell)
+    assert any("image/png" in output.get("data", {}) for output in cell.outputs)
 
 
 def replay_in(cell):

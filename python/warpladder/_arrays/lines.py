@@ -43,7 +43,10 @@ class Lines:
         strides = [one.broadcast_to(shape).strides if one else [0] * len(shape) for one in arrays]
         along, *others = (
             [shape[axis], *(one[axis] for one in strides)]
-            for axis in (self.axis, *(one for one in reversed(self.result.order) if one != self.axis))
+            for axis in (
+                self.axis,
+                *(one for one in reversed(self.result.order) if one != self.axis),
+            )
         )
         merged: list[list[int]] = []
         for size, *steps in others:
