@@ -21,14 +21,14 @@ def install(monkeypatch):
 
     def launch(_, plan, views):
         forms = [view and view._replace(owner=None) for view in views]
-        launched[plan.kernel, plan.words] = plan, forms
+        launched[(plan.kernel, plan.words, *map(bool, views))] = plan, forms
         TensorsOnHost()._launch(plan, views)
 
     def load(kernel, _):
         def call(_, words):
             count = sum(kind in ("in", "out") for kind in kernel.binding.signature.split())
-            plan, views = launched[kernel, words[8 * count :]]
             addresses = struct.unpack_from(f"{count}Q", words)
+            plan, views = launched[(kernel, words[8 * count :], *map(bool, addresses))]
             pairs = zip(views, addresses, strict=True)
             TensorsOnHost()._launch(
                 plan, [view._replace(address=at) if at else None for view, at in pairs]
