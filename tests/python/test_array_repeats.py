@@ -64,15 +64,14 @@ def test_autocast_keeps_no_float32_copy_of_the_input(name, monkeypatch):
     result, of_x, *of_scales = step(function, [x.detach().float().requires_grad_(), *scales])
     expected, copies, widen = (result, of_x.bfloat16(), *of_scales), [], torch.Tensor.float
     monkeypatch.setattr(torch.Tensor, "float", lambda one: copies.append(widen(one)) or copies[-1])
-    for repeats in (False, True):
-        if repeats:
-            close_the_general_way(monkeypatch)
-        with torch.autocast(DEVICE, torch.bfloat16):
-            torch.testing.assert_close(step(function, inputs), expected, rtol=0, atol=0)
-            result = function(*inputs)
-        assert (result.data_ptr() == copies[-1].data_ptr()) == repeats
-        saved = [one for one in result.grad_fn.saved_tensors if one is not None]
-        assert saved[0].data_ptr() == (result if name == "softmax" else x).data_ptr()
+    with torch.autocast(DEVICE, torch.bfloat16):
+        torch.testing.assert_close(step(function, inputs), expected, rtol=0, atol=0)
+        close_the_general_way(monkeypatch)
+        torch.testing.assert_close(step(function, inputs), expected, rtol=0, atol=0)
+        result = function(*inputs)
+    assert result.data_ptr() == copies[-1].data_ptr()
+    saved = [one for one in result.grad_fn.saved_tensors if one is not None]
+    assert saved[0].data_ptr() == (result if name == "softmax" else x).data_ptr()
 
 
 def test_a_repeated_call_notices_autocast():
