@@ -34,6 +34,22 @@ def test_it_gives_the_very_bits_of_the_function_on_arrays(problem, dtype):
     np.testing.assert_array_equal(got, getattr(wl, problem)(values))
 
 
+@pytest.mark.slow
+def test_logsumexp_and_the_mean_loss_of_each_line():
+    scores = saved(np.float32([[0, 120], [5, 5], [7, 7]]))
+    np.testing.assert_allclose(array("logsumexp", scores), np.log([1, 2, 2]) + [120, 5, 7], 1e-6)
+    loss = answer("cross_entropy", scores, saved("0\n-100\n1\n", "classes.csv"))
+    assert loss == {"value": pytest.approx((120 + np.log(2)) / 2)}
+
+
+@pytest.mark.parametrize(
+    ("classes", "message"), [([0, 3], "from 0 to 2"), ([0.5, 1], "not 0.5"), ([0], "one class")]
+)
+def test_classes_that_do_not_fit_the_scores_are_refused(classes, message):
+    paths = saved(normal((2, 3))), saved(np.array(classes), "classes.npy")
+    assert_refused(warpladder("apply", "cross_entropy", *paths), message)
+
+
 def test_one_column_of_text_is_one_line():
     outcome = warpladder("apply", "softmax", saved("logit\n10000\n10000\n-inf\n", "a.csv"))
     assert outcome.out.split() == ["0.5", "0.5", "0.0"]

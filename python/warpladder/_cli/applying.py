@@ -62,7 +62,7 @@ def apply(
     axis: Annotated[
         int | None,
         typer.Option(
-            metavar="N", help="For softmax, the norms and recurrence; by default the last."
+            metavar="N", help="For the problems along lines, such as softmax; by default the last."
         ),
     ] = None,
     epsilon: Annotated[
@@ -80,8 +80,8 @@ def apply(
     """Run the library on your own files: .npy, CSV, TSV, plain columns, PNG, JPEG or TIFF.
 
     PROBLEM is sum, exact_sum, mean, var, std, argmin, argmax, threshold, psnr, scan, row_scan,
-    column_scan, summed_area, matching, softmax, layer_norm, rms_norm, recurrence, select or
-    histogram.
+    column_scan, summed_area, matching, softmax, layer_norm, rms_norm, logsumexp, cross_entropy,
+    recurrence, select or histogram.
     """
     given: dict[str, Any] = {**locals(), "problem": problem.lower(), "paths": files, "range": ends}
     given |= {"columns": tuple(columns or []), "skip_lines": _line_numbers(skip_lines or [])}

@@ -43,6 +43,8 @@ PROBLEMS = {
     "matching": Problem(arrays.matching, ("out",)),
     "softmax": Problem(lines.normalise, ("out", "axis")),
     **dict.fromkeys(["layer_norm", "rms_norm"], _NORM),
+    "logsumexp": Problem(lines.logsumexp, ("out", "axis")),
+    "cross_entropy": Problem(lines.cross_entropy, ("axis",), (2,), "scores and classes, two files"),
     "recurrence": Problem(lines.recurrence, ("out", "axis", "factor"), (1, 2), "one file or two"),
     "select": Problem(arrays.select, ("out", "at")),
     "histogram": Problem(arrays.histogram, ("out", "bins", "range")),

@@ -1,4 +1,4 @@
-"""The problems that work along each line of an array: softmax, the norms and recurrences."""
+"""The problems that work along each line of an array: softmax, its kin and recurrences."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +13,7 @@ from warpladder._commands.apply.widening import as_floats
 from warpladder._system.errors import UnusableError
 
 _NARROW = (np.float16, np.float32)
+_IGNORED = -100
 
 
 def _axis_of(source: Input, axis: int | None) -> int:
@@ -40,6 +41,27 @@ def normalise(request: Request, *inputs: Input) -> Array:
     options = {} if request.epsilon is None else {"eps": request.epsilon}
     result: Array = getattr(wl, request.problem)(values, *scales, axis=axis, **options)
     return result
+
+
+def logsumexp(request: Request, source: Input) -> Array:
+    return np.atleast_1d(wl.logsumexp(as_floats(source), _axis_of(source, request.axis)))
+
+
+def cross_entropy(request: Request, scores: Input, classes: Input) -> dict[str, float | None]:
+    """The mean loss. The host has the classes, so a wrong one is named, and gives no NaN."""
+    shape = scores.values.shape
+    axis = _axis_of(scores, request.axis) % len(shape)
+    lines, given = shape[:axis] + shape[axis + 1 :], classes.values
+    if np.squeeze(given).shape != tuple(size for size in lines if size != 1):
+        raise UnusableError(f"each line of scores needs one class, but {scores} and {classes}")
+    usable = (given == np.floor(given)) & (given >= 0) & (given < shape[axis]) | (given == _IGNORED)
+    if not usable.all():
+        raise UnusableError(
+            f"{classes.path}: a class must be a whole number from 0 to {shape[axis] - 1}, "
+            f"or {_IGNORED} to leave its line out, not {given[~usable][0]}"
+        )
+    target = given.astype(np.int64).reshape(lines)
+    return {"value": wl.cross_entropy(as_floats(scores), target, axis=axis).item()}
 
 
 def _a_and_b(inputs: Sequence[Input], factor: float | None) -> tuple[Array, Input]:
