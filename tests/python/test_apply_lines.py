@@ -37,7 +37,7 @@ def test_it_gives_the_very_bits_of_the_function_on_arrays(problem, dtype):
 @pytest.mark.slow
 def test_logsumexp_and_the_mean_loss_of_each_line():
     scores = saved(np.float32([[0, 120], [5, 5], [7, 7]]))
-    np.testing.assert_allclose(array("logsumexp", scores), np.log([1, 2, 2]) + [120, 5, 7], 1e-6)
+    np.testing.assert_allclose(array("logsumexp", scores), [120, 5.693147, 7.693147], 1e-6)
     loss = answer("cross_entropy", scores, saved("0\n-100\n1\n", "classes.csv"))
     assert loss == {"value": pytest.approx((120 + np.log(2)) / 2)}
 

@@ -213,7 +213,9 @@ SERIAL = {
     "matching": written("40_one_thread"),
     "softmax": written("50_warp_per_row", "kLanes = 32", "kLanes = 1"),
     "layer_norm": written("54_shifted_sums", "kLanes = 32", "kLanes = 1"),
-    "cross_entropy": written("56_warp_per_row", "kLanes = 32", "kLanes = 1"),
+    "cross_entropy": written(
+        "56_warp_per_row", "kLanes = 32", "kLanes = 1", "float sum", "double sum"
+    ),
     "select": written("60_one_thread"),
     "histogram": answer_to(
         "63",

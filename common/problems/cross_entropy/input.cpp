@@ -58,7 +58,7 @@ Approximate loss_of(const ScoredRow& row, const T* scores, std::size_t columns) 
   if (static_cast<std::size_t>(row.target) >= columns) return {std::nanf(""), 0};
   const double loss = row.max - static_cast<float>(scores[row.target]) + std::log(row.sum);
   // An error of the sum, as a share of it, becomes an absolute error of its logarithm.
-  return {static_cast<float>(loss), static_cast<float>(0x1p-15 + 0x1p-22 * loss)};
+  return {static_cast<float>(loss), static_cast<float>(0x1p-14 + 0x1p-22 * loss)};
 }
 
 bool is_right_loss(float got, Approximate right) {

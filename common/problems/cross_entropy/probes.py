@@ -55,6 +55,7 @@ unlikely = Input("f32", (1, 2), "120 and 0, where the class is the second", (120
 PROBES = Probes(
     [
         Probe(Input("f32", RAGGED, "all zeros", all_of(0)), Own.WRONG_SUM, shows_tail=True),
+        Probe(Input("f32", (2, 5), "all zeros", all_of(0)), Own.WRONG_SUM),
         Probe(rising, Own.WRONG_LOSS),
         *usual_probes(Input("f32", RAGGED), (1, 132_001), "bf16"),
         Probe(Input("f32", (70, 5)), Usual.LARGE_INPUT),
