@@ -5,57 +5,36 @@
 #include <cstddef>
 #include <type_traits>
 #include <warpladder/axis.hpp>
-#include <warpladder/detail/calls/reduce_axis.cuh>
-#include <warpladder/detail/calls/reduce_flat.cuh>
+#include <warpladder/detail/calls/reduce.cuh>
 #include <warpladder/operators.cuh>
 #include <warpladder/workspace.hpp>
 
 namespace warpladder {
 inline namespace WARPLADDER_TARGET {
 
-/// Writes to `*result` the combination, by `reduce`, of `transform(input[i])` for all i < count.
+/// Writes to `*result` the combination, by `reduce`, of `transform(element)` for every element.
+/// `extent` is a count or an Axis, as for sum.
 ///
 /// `reduce` must be associative and commutative, and `identity` must leave any value unchanged:
 /// it is used many times, and is the result for an empty input. `input` and `result` are device
 /// pointers. The call enqueues one kernel on `stream` and returns; it allocates nothing.
-template <typename T, typename Value, typename Reduce, typename Transform>
-[[nodiscard]] cudaError_t transform_reduce(const T* input, std::size_t count, Value* result,
-                                           std::common_type_t<Value> identity, Reduce reduce,
-                                           Transform transform, Workspace& workspace,
-                                           cudaStream_t stream = nullptr) {
-  if (input == nullptr && count > 0) return cudaErrorInvalidValue;
-  const detail::ArrayTask<T, Value, Reduce, Transform> task{
-      {input, count}, identity, reduce, transform};
-  return detail::launch_reduction(task, result, workspace, stream);
-}
-
-/// The same, with scratch memory that is allocated and freed in stream order.
-template <typename T, typename Value, typename Reduce, typename Transform>
-[[nodiscard]] cudaError_t transform_reduce(const T* input, std::size_t count, Value* result,
-                                           std::common_type_t<Value> identity, Reduce reduce,
-                                           Transform transform, cudaStream_t stream = nullptr) {
-  Workspace workspace = detail::WorkspaceLayout::temporary(0, stream);
-  return transform_reduce(input, count, result, identity, reduce, transform, workspace, stream);
-}
-
-/// Along an axis: writes one result for each line, `outer` x `inner` of them.
-template <typename T, typename Value, typename Reduce, typename Transform>
-[[nodiscard]] cudaError_t transform_reduce(const T* input, Axis axis, Value* results,
+template <typename T, typename Value, typename Reduce, typename Transform, typename Extent = Axis>
+[[nodiscard]] cudaError_t transform_reduce(const T* input, Extent extent, Value* result,
                                            std::common_type_t<Value> identity, Reduce reduce,
                                            Transform transform, Workspace& workspace,
                                            cudaStream_t stream = nullptr) {
   const detail::ArrayTask<T, Value, Reduce, Transform> task{
-      {input, 0}, identity, reduce, transform};
-  return detail::launch_axis_reduction<T>(task, axis, results, workspace, stream);
+      {input, detail::length_of(extent)}, identity, reduce, transform};
+  return detail::reduce_over(task, extent, result, workspace, stream);
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.
-template <typename T, typename Value, typename Reduce, typename Transform>
-[[nodiscard]] cudaError_t transform_reduce(const T* input, Axis axis, Value* results,
+template <typename T, typename Value, typename Reduce, typename Transform, typename Extent = Axis>
+[[nodiscard]] cudaError_t transform_reduce(const T* input, Extent extent, Value* result,
                                            std::common_type_t<Value> identity, Reduce reduce,
                                            Transform transform, cudaStream_t stream = nullptr) {
   Workspace workspace = detail::WorkspaceLayout::temporary(0, stream);
-  return transform_reduce(input, axis, results, identity, reduce, transform, workspace, stream);
+  return transform_reduce(input, extent, result, identity, reduce, transform, workspace, stream);
 }
 
 /// Over two arrays: combines `transform(left[i], right[i])` for all i < count.

@@ -12,6 +12,18 @@
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
+/// The arguments of a kernel that reduces along an axis.
+template <typename Task, typename Result>
+struct AxisReduction {
+  using Value = decltype(Task::identity);
+
+  Task task;  ///< its input starts where the array does
+  Axis axis;
+  Value* partials;
+  unsigned* arrivals;
+  Result* results;
+};
+
 template <typename Task, typename Result>
 void launch_rows(const AxisReduction<Task, Result>& job, cudaStream_t stream) {
   using Tuning = tuning::ReduceRows;
@@ -71,7 +83,6 @@ void launch_columns(const Job& job, cudaStream_t stream) {
                           plan.across * plan.down * plan.matrices, 0, stream>>>(job, plan);
 }
 
-/// The task's input only has to start where the array does.
 template <typename T, typename Task, typename Result>
 cudaError_t launch_axis_reduction(const Task& task, Axis axis, Result* results,
                                   Workspace& workspace, cudaStream_t stream) {

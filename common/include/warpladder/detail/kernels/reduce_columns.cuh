@@ -5,8 +5,8 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <warpladder/axis.hpp>
 #include <warpladder/detail/blocks/hand_over.cuh>
-#include <warpladder/detail/kernels/axis_reduction.hpp>
 #include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
 

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <warpladder/block_reduce.cuh>
 #include <warpladder/detail/blocks/hand_over.cuh>
-#include <warpladder/detail/kernels/axis_reduction.hpp>
 #include <warpladder/detail/kernels/reduce_tasks.cuh>
 #include <warpladder/detail/tuning.hpp>
 
