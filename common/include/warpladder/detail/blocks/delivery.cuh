@@ -6,14 +6,11 @@
 
 #include <cstdint>
 #include <warpladder/detail/blocks/storage.cuh>
+#include <warpladder/detail/tile/bulk_copy.cuh>
 
 #if __CUDA_ARCH__ >= 900
 
 namespace warpladder::detail {
-
-__device__ inline unsigned shared_address(const void* variable) {
-  return static_cast<unsigned>(__cvta_generic_to_shared(variable));
-}
 
 __device__ inline unsigned address_in_block(const void* variable, unsigned rank) {
   unsigned address = 0;

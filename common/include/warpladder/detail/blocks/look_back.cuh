@@ -65,10 +65,8 @@ struct Slot {
   }
 
   [[nodiscard]] __device__ Value value() const {
-    unsigned bits[kWords];
-#pragma unroll
-    for (unsigned word = 0; word < kWords; ++word) bits[word] = static_cast<unsigned>(words[word]);
-    return from_bits<Value>(bits);
+    return from_bits<Value>(
+        array_of<kWords>([&](unsigned word) { return static_cast<unsigned>(words[word]); }));
   }
 };
 

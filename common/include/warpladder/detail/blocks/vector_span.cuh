@@ -4,8 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <warpladder/detail/blocks/vector.cuh>
 #include <warpladder/detail/target.hpp>
-#include <warpladder/detail/tile/movers.cuh>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
@@ -41,18 +41,7 @@ class VectorSpan {
   template <bool Once = false>
   [[nodiscard]] __device__ Loaded load(std::size_t first, unsigned index) const {
     const T* address = elements_ + head_ + first * Width + std::size_t{index} * Width;
-    if constexpr (Once) {
-      return Loaded::stream(address);
-    } else {
-      return Loaded::load(address);
-    }
-  }
-
-  /// This thread's share of a block's tile of `size` vectors.
-  template <unsigned Loads, unsigned Threads>
-  [[nodiscard]] __device__ auto load_tile(std::size_t first, unsigned size) const {
-    return load_striped<Loads>(threadIdx.x, Threads, size,
-                               [&](unsigned at) { return load(first, at); });
+    return Once ? Loaded::stream(address) : Loaded::load(address);
   }
 
   /// Where in the array a loose element lies.

@@ -27,20 +27,14 @@ __host__ __device__ To convert(const From& from) {
     return static_cast<To>(__bfloat162float(from));
   } else if constexpr (!kIsHalf<To> || !std::is_arithmetic_v<From>) {
     return static_cast<To>(from);
+  } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, __half>) {
+    return __float2half_rn(BoundFor<To, float>{from});
   } else if constexpr (std::is_same_v<From, float>) {
-    const BoundFor<To, float> number{from};
-    if constexpr (std::is_same_v<To, __half>) {
-      return __float2half_rn(number);
-    } else {
-      return __float2bfloat16_rn(number);
-    }
+    return __float2bfloat16_rn(BoundFor<To, float>{from});
+  } else if constexpr (std::is_same_v<To, __half>) {
+    return __double2half(BoundFor<To, double>{static_cast<double>(from)});
   } else {
-    const BoundFor<To, double> number{static_cast<double>(from)};
-    if constexpr (std::is_same_v<To, __half>) {
-      return __double2half(number);
-    } else {
-      return __double2bfloat16(number);
-    }
+    return __double2bfloat16(BoundFor<To, double>{static_cast<double>(from)});
   }
 }
 

@@ -10,6 +10,7 @@
 #include <warpladder/detail/blocks/hand_over.cuh>
 #include <warpladder/detail/blocks/vector_span.cuh>
 #include <warpladder/detail/elements/exact_rounding.cuh>
+#include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
 #include <warpladder/operators.cuh>
 
@@ -54,29 +55,27 @@ struct BinColumn {
     bins[row] += static_cast<long long>(significand) * weight;
     scaled_sum = fmaf(value, 0x1p-100F, scaled_sum);
   }
+
+  template <typename Vectors>
+  __device__ void add_all(const Vectors& vectors) {
+#pragma unroll
+    for (const auto& vector : vectors.items) {
+#pragma unroll
+      for (const float item : vector.unpack().items) add(item);
+    }
+  }
 };
 
 /// A thread's share of half a tile. What lies past the end of the input is zero.
 template <typename T>
-struct HalfTile {
-  static constexpr unsigned kLoads = tuning::ExactSum::kLoads / 2;
-  Array<typename VectorSpan<T>::Loaded, kLoads> vectors;
-
-  __device__ HalfTile(const VectorSpan<T>& input, std::size_t first) {
-    const auto at = [&](unsigned load) { return first + (load * kBinBlockSize + threadIdx.x); };
-    vectors = load_share<kLoads>([&](unsigned load) { return at(load) < input.vector_count(); },
-                                 [&](unsigned load) { return input.load(at(load), 0); });
-    __syncwarp();  // keeps the compiler from putting loads off to save registers
-  }
-
-  __device__ void add_to(BinColumn& column) const {
-#pragma unroll
-    for (const auto& vector : vectors.items) {
-#pragma unroll
-      for (const T item : vector.unpack().items) column.add(item);
-    }
-  }
-};
+__device__ auto load_half_tile(const VectorSpan<T>& input, std::size_t first) {
+  const auto at = [&](unsigned load) { return first + (load * kBinBlockSize + threadIdx.x); };
+  const auto vectors = load_share<tuning::ExactSum::kLoads / 2>(
+      [&](unsigned load) { return at(load) < input.vector_count(); },
+      [&](unsigned load) { return input.load(at(load), 0); });
+  __syncwarp();  // keeps the compiler from putting loads off to save registers
+  return vectors;
+}
 
 /// Sixteen threads total each bin. Its halves belong to two limbs, and the first warp adds to all
 /// limbs in one request: every block's atomics queue for the same few sectors.
@@ -130,13 +129,13 @@ __global__ void __launch_bounds__(kBinBlockSize)
   // One half of a tile is on its way while the other is added.
   const std::size_t stride = std::size_t{gridDim.x} * kBinTile;
   std::size_t first = std::size_t{blockIdx.x} * kBinTile;
-  HalfTile<T> front(input, first);
+  auto front = load_half_tile(input, first);
 #pragma unroll 1
   for (; first < input.vector_count(); first += stride) {
-    const HalfTile<T> back(input, first + kBinTile / 2);
-    front.add_to(column);
-    front = HalfTile<T>(input, first + stride);
-    back.add_to(column);
+    const auto back = load_half_tile(input, first + kBinTile / 2);
+    column.add_all(front);
+    front = load_half_tile(input, first + stride);
+    column.add_all(back);
   }
   if (blockIdx.x == 0 && threadIdx.x < input.loose_count()) column.add(input.loose(threadIdx.x));
 

@@ -11,6 +11,7 @@
 #include <warpladder/detail/blocks/vector_span.cuh>
 #include <warpladder/detail/elements/arithmetic.cuh>
 #include <warpladder/detail/elements/convert.cuh>
+#include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
 
 namespace warpladder::detail {
@@ -120,7 +121,8 @@ __global__ void __launch_bounds__(tuning::Histogram::kThreads,
   for (std::size_t first = std::size_t{blockIdx.x} * kTile; first < input.vector_count();
        first += std::size_t{gridDim.x} * kTile) {
     const unsigned size = clamped(input.vector_count() - first, 0, kTile);
-    const auto vectors = input.template load_tile<Tuning::kLoads, Tuning::kThreads>(first, size);
+    const auto vectors = load_striped<Tuning::kLoads>(
+        threadIdx.x, Tuning::kThreads, size, [&](unsigned at) { return input.load(first, at); });
 #pragma unroll
     for (unsigned load = 0; load < Tuning::kLoads; ++load) {
       if (load * Tuning::kThreads + threadIdx.x >= size) continue;

@@ -61,8 +61,7 @@ __global__ void __launch_bounds__(kReduceBlockSize,
 #pragma unroll 1
   for (unsigned tile = run.first; tile < run.end; tile += run.step) {
     const std::size_t first = std::size_t{tile} * kTile;
-    const auto end =
-        static_cast<unsigned>(lesser<std::size_t>(job.task.input.vector_count() - first, kTile));
+    const unsigned end = clamped(job.task.input.vector_count() - first, 0, kTile);
     value = add_tile<Job::kLoads>(job.task, value, first, threadIdx.x, kReduceBlockSize, end);
   }
   if (blockIdx.x == gridDim.x - 1) {

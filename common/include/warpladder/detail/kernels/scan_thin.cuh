@@ -202,9 +202,7 @@ class ThinTile {
   };
 
   __device__ static Corner corner_of(const Job& job, const ThinPlan& plan, unsigned tile) {
-    const auto size = [&](std::size_t left) {
-      return static_cast<unsigned>(lesser<std::size_t>(left, plan.stretch));
-    };
+    const auto size = [&](std::size_t left) { return clamped(left, 0, plan.stretch); };
     const std::size_t start = std::size_t{tile} * plan.stretch;
     if constexpr (Tall) {
       return {start, 0, size(job.shape.count * plan.length - start)};

@@ -6,10 +6,8 @@
 
 #include <climits>
 #include <cstddef>
-#include <cstdint>
 #include <warpladder/block_reduce.cuh>
 #include <warpladder/detail/blocks/hand_over.cuh>
-#include <warpladder/detail/blocks/index_range.cuh>
 #include <warpladder/detail/blocks/vector_span.cuh>
 #include <warpladder/detail/elements/convert.cuh>
 #include <warpladder/detail/tuning.hpp>
@@ -38,6 +36,20 @@ inline constexpr unsigned kNoTile = UINT_MAX;
 struct SideTicket {
   unsigned tile;
   bool from_back;
+};
+
+/// The lowest and the highest of some indices.
+struct IndexRange {
+  unsigned first;
+  unsigned last;
+
+  __device__ static IndexRange none() { return {~0U, 0}; }
+};
+
+struct JoinRanges {
+  __device__ IndexRange operator()(IndexRange left, IndexRange right) const {
+    return {lesser(left.first, right.first), left.last > right.last ? left.last : right.last};
+  }
 };
 
 template <typename T>
@@ -93,8 +105,7 @@ struct Search {
   /// The whole block calls this. Most tiles hold no hit, so it asks "any?" before "where?".
   __device__ void search_tile(SideTicket ticket) const {
     const std::size_t first = std::size_t{ticket.tile} * kSearchTile;
-    const std::size_t left = input.vector_count() - first;
-    const unsigned end = left < kSearchTile ? static_cast<unsigned>(left) : kSearchTile;
+    const unsigned end = clamped(input.vector_count() - first, 0, kSearchTile);
 
     // A thread past the end of the last tile reads its last vector again, which changes nothing.
     const auto loaded = array_of<kSearchLoads>([&](unsigned load) {
