@@ -70,6 +70,20 @@ TYPED_TEST(AxisSums, AreExactOnAwkwardAndSeededAxes) {
   }
 }
 
+TEST(Extent, IsWhateverConvertsToACountOrAnAxis) {
+  struct Columns {
+    operator Axis() const { return {1, 2, 3}; }
+  };
+  const DeviceArray input(std::vector<float>{1, 9, 3, 4, 5, 6});
+  const DeviceArray results(std::vector<float>(3, 0));
+  check(warpladder::sum(input.data(), short{6}, results.data()));
+  EXPECT_EQ(results.values(), (std::vector<float>{28, 0, 0}));
+  check(warpladder::max_value(input.data(), {2, 3, 1}, results.data()));
+  EXPECT_EQ(results.values(), (std::vector<float>{9, 6, 0}));
+  check(warpladder::min_value(input.data(), Columns{}, results.data()));
+  EXPECT_EQ(results.values(), (std::vector<float>{1, 5, 3}));
+}
+
 TEST(AxisSum, GivesAWarpSeveralTilesOfOneOfManyRows) {
   SKIP_IN_SIMULATOR();
   Workspace workspace;

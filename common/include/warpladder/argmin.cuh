@@ -45,8 +45,7 @@ template <typename T, typename Extent = Axis>
 template <typename T, typename Extent = Axis>
 [[nodiscard]] cudaError_t argmin(const T* input, Extent extent, Extreme<T>* result,
                                  cudaStream_t stream = nullptr) {
-  Workspace workspace = detail::WorkspaceLayout::temporary(0, stream);
-  return argmin(input, extent, result, workspace, stream);
+  return argmin_by(input, extent, result, detail::Less{}, stream);
 }
 
 /// The largest element and its index, with the rules of argmin_by.
@@ -60,8 +59,7 @@ template <typename T, typename Extent = Axis>
 template <typename T, typename Extent = Axis>
 [[nodiscard]] cudaError_t argmax(const T* input, Extent extent, Extreme<T>* result,
                                  cudaStream_t stream = nullptr) {
-  Workspace workspace = detail::WorkspaceLayout::temporary(0, stream);
-  return argmax(input, extent, result, workspace, stream);
+  return argmin_by(input, extent, result, detail::Greater{}, stream);
 }
 
 }  // namespace WARPLADDER_TARGET

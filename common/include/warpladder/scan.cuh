@@ -25,18 +25,16 @@ inline namespace WARPLADDER_TARGET {
 /// The extra bytes that a Workspace needs for `inclusive_scan` of up to `count` elements.
 template <typename T>
 constexpr std::size_t scan_scratch_bytes(std::size_t count) {
-  return detail::scan_bytes<detail::AlongRows<detail::RowLayout::kDense>, detail::SumTypes<T>>(
-      {1, 1, count});
+  return detail::scan_bytes<detail::DenseRows, detail::SumTypes<T>>({1, 1, count});
 }
 
 /// The extra bytes that a Workspace needs for any scan of a matrix of this shape.
 template <typename T>
 constexpr std::size_t scan_scratch_bytes(std::size_t rows, std::size_t columns) {
   using Types = detail::SumTypes<T>;
-  return std::max(
-      {detail::scan_bytes<detail::AlongRows<detail::RowLayout::kPadded>, Types>({1, rows, columns}),
-       detail::scan_bytes<detail::DownColumns, Types>({1, rows, columns}),
-       detail::scan_bytes<detail::BothWays, Types>({1, rows, columns})});
+  return std::max({detail::scan_bytes<detail::PaddedRows, Types>({1, rows, columns}),
+                   detail::scan_bytes<detail::DownColumns, Types>({1, rows, columns}),
+                   detail::scan_bytes<detail::BothWays, Types>({1, rows, columns})});
 }
 
 /// The extra bytes that a Workspace needs for the tables of a batch of images.
@@ -50,30 +48,26 @@ constexpr std::size_t scan_scratch_bytes(std::size_t images, std::size_t rows,
 template <typename T>
 [[nodiscard]] cudaError_t inclusive_scan(const T* input, std::size_t count, SumOf<T>* output,
                                          Workspace& workspace, cudaStream_t stream = nullptr) {
-  return detail::scan_sums<detail::AlongRows<detail::RowLayout::kDense>>(input, 1, {1, count},
-                                                                         output, workspace, stream);
+  return detail::scan_sums<detail::DenseRows>(input, 1, {1, count}, output, workspace, stream);
 }
 
 template <typename T>
 [[nodiscard]] cudaError_t inclusive_scan(const T* input, std::size_t count, SumOf<T>* output,
                                          cudaStream_t stream = nullptr) {
-  return detail::scan_sums<detail::AlongRows<detail::RowLayout::kDense>>(input, 1, {1, count},
-                                                                         output, stream);
+  return detail::scan_sums<detail::DenseRows>(input, 1, {1, count}, output, stream);
 }
 
 /// The running sum across the columns of each row.
 template <typename T>
 [[nodiscard]] cudaError_t row_scan(const T* input, MatrixShape shape, SumOf<T>* output,
                                    Workspace& workspace, cudaStream_t stream = nullptr) {
-  return detail::scan_sums<detail::AlongRows<detail::RowLayout::kPadded>>(input, 1, shape, output,
-                                                                          workspace, stream);
+  return detail::scan_sums<detail::PaddedRows>(input, 1, shape, output, workspace, stream);
 }
 
 template <typename T>
 [[nodiscard]] cudaError_t row_scan(const T* input, MatrixShape shape, SumOf<T>* output,
                                    cudaStream_t stream = nullptr) {
-  return detail::scan_sums<detail::AlongRows<detail::RowLayout::kPadded>>(input, 1, shape, output,
-                                                                          stream);
+  return detail::scan_sums<detail::PaddedRows>(input, 1, shape, output, stream);
 }
 
 /// The running sum down each column.

@@ -47,14 +47,12 @@ template <typename Left, typename Right, typename Value, typename Reduce, typena
                                            Reduce reduce, Transform transform, Workspace& workspace,
                                            cudaStream_t stream = nullptr) {
   if ((left == nullptr || right == nullptr) && count > 0) return cudaErrorInvalidValue;
-  if (detail::in_step(left, right)) {
-    const detail::PairTask<true, Left, Right, Value, Reduce, Transform> task{
-        {left, count}, right, identity, reduce, transform};
-    return detail::launch_reduction(task, result, workspace, stream);
-  }
-  const detail::PairTask<false, Left, Right, Value, Reduce, Transform> task{
-      {left, count}, right, identity, reduce, transform};
-  return detail::launch_reduction</*Rare=*/true>(task, result, workspace, stream);
+  const auto launch = [&](auto in_step) {
+    const detail::PairTask<in_step, Left, Right, Value, Reduce, Transform> task{
+        {{left, count}, right}, identity, reduce, transform};
+    return detail::launch_reduction</*Rare=*/!in_step>(task, result, workspace, stream);
+  };
+  return detail::in_step(left, right) ? launch(std::true_type{}) : launch(std::false_type{});
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.

@@ -30,8 +30,7 @@ template <typename T, typename Out = SumOf<T>, typename State = AccumulatorOf<Ou
 constexpr std::size_t scan_scratch_bytes(Axis axis) {
   using Types = detail::ScanTypes<T, State, Out>;
   if (axis.inner == 1) {
-    return detail::scan_bytes<detail::AlongRows<detail::RowLayout::kDense>, Types>(
-        {1, axis.outer, axis.length});
+    return detail::scan_bytes<detail::DenseRows, Types>({1, axis.outer, axis.length});
   }
   return detail::scan_bytes<detail::DownColumns, Types>({axis.outer, axis.length, axis.inner});
 }

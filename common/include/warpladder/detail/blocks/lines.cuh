@@ -48,10 +48,8 @@ class LinesInTile {
       : start(std::size_t{tile} * tile_size),
         first_line(start / line_length),
         first_place(start - first_line * line_length),
-        length(static_cast<unsigned>(lesser(line_length, 2 * kLargestTile))),
-        continued(first_place == 0
-                      ? 0
-                      : static_cast<unsigned>(lesser(line_length - first_place, kLargestTile))),
+        length(clamped(line_length, 0, 2 * kLargestTile)),
+        continued(first_place == 0 ? 0 : clamped(line_length - first_place, 0, kLargestTile)),
         tile_size_(tile_size) {}
 
   /// Its line counts from the tile's first.
@@ -73,7 +71,7 @@ class LinesInTile {
   unsigned continued;
 
  private:
-  static constexpr std::size_t kLargestTile = 1 << 20;
+  static constexpr unsigned kLargestTile = 1 << 20;
   unsigned tile_size_;
 };
 

@@ -18,17 +18,13 @@ template <typename Value>
 struct Slot {
   static constexpr unsigned kWords = (sizeof(Value) + 3) / 4;
   using Word = cuda::atomic_ref<unsigned long long, cuda::thread_scope_device>;
-  unsigned long long words[kWords];
+  Array<unsigned long long, kWords> words;
 
   __device__ static Slot of(const Value& value, unsigned tag) {
     unsigned bits[kWords] = {};
     memcpy(bits, &value, sizeof(Value));
-    Slot slot;
-#pragma unroll
-    for (unsigned word = 0; word < kWords; ++word) {
-      slot.words[word] = static_cast<unsigned long long>(tag) << 32 | bits[word];
-    }
-    return slot;
+    const auto high = static_cast<unsigned long long>(tag) << 32;
+    return {array_of<kWords>([&](unsigned word) { return high | bits[word]; })};
   }
 
   __device__ void publish(const Value& value, unsigned tag) {
@@ -41,12 +37,8 @@ struct Slot {
 
   /// A copy, which may be stale.
   __device__ Slot fetch() {
-    Slot copy;
-#pragma unroll
-    for (unsigned word = 0; word < kWords; ++word) {
-      copy.words[word] = Word(words[word]).load(cuda::memory_order_relaxed);
-    }
-    return copy;
+    return {array_of<kWords>(
+        [&](unsigned word) { return Word(words[word]).load(cuda::memory_order_relaxed); })};
   }
 
   __device__ Value await(unsigned tag) {
@@ -58,15 +50,17 @@ struct Slot {
   [[nodiscard]] __device__ bool is_stale(unsigned tag) const {
     unsigned difference = 0;
 #pragma unroll
-    for (const unsigned long long word : words) {
+    for (const unsigned long long word : words.items) {
       difference |= static_cast<unsigned>(word >> 32) ^ tag;
     }
     return difference != 0;
   }
 
   [[nodiscard]] __device__ Value value() const {
-    return from_bits<Value>(
-        array_of<kWords>([&](unsigned word) { return static_cast<unsigned>(words[word]); }));
+    unsigned bits[kWords];
+#pragma unroll
+    for (unsigned word = 0; word < kWords; ++word) bits[word] = static_cast<unsigned>(words[word]);
+    return from_bits<Value>(bits);
   }
 };
 

@@ -44,11 +44,7 @@ class MatchingTail {
   }
 
  private:
-  struct Free {
-    void operator()(unsigned* memory) const noexcept { std::free(memory); }
-  };
-
-  std::unique_ptr<unsigned, Free> words_;
+  std::unique_ptr<unsigned, void (*)(void*)> words_{nullptr, std::free};
   std::size_t room_ = 0;
   unsigned shift_ = 0;  ///< from an id to the byte that has its bit
 };

@@ -9,16 +9,6 @@
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
 
-/// A small reduction spends much of its time fetching instructions, so each plan gets a kernel
-/// with only the code that it runs.
-template <typename Job>
-auto kernel_for(const ReducePlan& plan) -> void (*)(Job) {
-  if (plan.block_size != kReduceBlockSize) {
-    return plan.block_size == 256 ? reduce_in_one_block<256, Job> : reduce_in_one_block<1024, Job>;
-  }
-  return plan.groups > 0 ? reduce_single_pass<true, Job> : reduce_single_pass<false, Job>;
-}
-
 /// A task that seldom runs sets `Rare`: it compiles one kernel, which suits any plan, not four.
 template <bool Rare = false, typename Task, typename Result>
 cudaError_t launch_reduction(const Task& task, Result* result, Workspace& workspace,
@@ -36,9 +26,15 @@ cudaError_t launch_reduction(const Task& task, Result* result, Workspace& worksp
   const Job job{task, plan, WorkspaceLayout::partials<Value>(workspace),
                 WorkspaceLayout::arrivals(workspace), result};
 
-  void (*single_pass)(Job) = reduce_single_pass<true, Job>;
-  if constexpr (!Rare) single_pass = kernel_for<Job>(plan);
-  single_pass<<<plan.blocks(), plan.block_size, 0, stream>>>(job);
+  void (*kernel)(Job) = reduce_single_pass<true, Job>;
+  if constexpr (!Rare) {
+    // A small reduction spends much of its time fetching instructions, so each plan gets a kernel
+    // with only the code that it runs.
+    if (plan.groups == 0) kernel = reduce_single_pass<false, Job>;
+    if (plan.block_size == 256) kernel = reduce_in_one_block<256, Job>;
+    if (plan.block_size == kLargestBlock) kernel = reduce_in_one_block<kLargestBlock, Job>;
+  }
+  kernel<<<plan.blocks(), plan.block_size, 0, stream>>>(job);
   return cudaGetLastError();
 }
 

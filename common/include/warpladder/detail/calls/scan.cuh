@@ -66,7 +66,7 @@ cudaError_t scan_along(const Task& task, const In* input, Axis axis, Out* output
                                     reverse, workspace, stream);
   }
   const auto launch = reverse ? launch_scan<AlongRows<RowLayout::kReversed>, Task, In, Out>
-                              : launch_scan<AlongRows<RowLayout::kDense>, Task, In, Out>;
+                              : launch_scan<DenseRows, Task, In, Out>;
   return launch(task, input, 1, {axis.outer, axis.length}, output, reverse, workspace, stream);
 }
 

@@ -88,6 +88,9 @@ struct AlongRows {
   }
 };
 
+using DenseRows = AlongRows<RowLayout::kDense>;
+using PaddedRows = AlongRows<RowLayout::kPadded>;
+
 template <typename Types>
 constexpr bool is_thin(std::size_t lines) {
   return lines <= ThinShape<Types>::Tuning::kMostLines;

@@ -44,11 +44,6 @@ struct ExtremeTask {
   KeepFirstBest<T, Compare> reduce;
   Extreme<T> identity = {T{}, kNoIndex};
 
-  template <bool Once>
-  [[nodiscard]] __device__ Loaded load(std::size_t first, unsigned index) const {
-    return input.template load<Once>(first, index);
-  }
-
   /// A thread meets its vectors in rising order, so a tie needs no look at the indices.
   __device__ Extreme<T> add(Extreme<T> holder, const Loaded& loaded, std::size_t place) {
     const auto items = loaded.unpack();

@@ -61,7 +61,7 @@ struct PsnrTask : PairTask<InStep, T, T, ErrorOf<T>, Plus, SquaredDifference> {
   double peak_squared;
 
   PsnrTask(const T* left, const T* right, std::size_t count, double peak)
-      : Base{{left, count}, right, 0, {}, {}},
+      : Base{{{left, count}, right}, 0, {}, {}},
         samples(static_cast<double>(count)),
         peak_squared(peak * peak) {}
 

@@ -58,9 +58,10 @@ __global__ void __launch_bounds__(tuning::ReduceRows::kThreads)
     return (round * Tuning::kThreads + threadIdx.x) >> lane_bits;
   };
 
+  const auto input_at = [&](unsigned turn) { return task_of_row(job, row_at(turn)).input; };
   const auto loaded = load_share<Tuning::kTinyRowsInFlight>(
-      [&](unsigned turn) { return lane < task_of_row(job, row_at(turn)).input.vector_count(); },
-      [&](unsigned turn) { return task_of_row(job, row_at(turn)).template load<true>(0, lane); });
+      [&](unsigned turn) { return lane < input_at(turn).vector_count(); },
+      [&](unsigned turn) { return input_at(turn).template load<true>(0, lane); });
 #pragma unroll
   for (unsigned turn = 0; turn < Tuning::kTinyRowsInFlight; ++turn) {
     const std::size_t row = row_at(turn);

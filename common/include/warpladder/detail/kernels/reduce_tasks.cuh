@@ -1,10 +1,10 @@
 // What the reduction kernels load, combine and store. A task provides:
-//   input              a VectorSpan, which says what is read in vectors and what is loose
+//   input              a VectorSpan, which loads the vectors and says what is loose
 //   identity, reduce   how values combine
-//   load, add          fetch one vector; then fold it into a thread's value, in rising order
+//   add                fold one vector into a thread's value, in rising order
 //   value_at           the value of one loose element
 //   finish             turn the last value into the result
-//   kLoads             calls of `load` in flight per thread
+//   kLoads             loads in flight per thread
 //   kBlocksEach        blocks to a multiprocessor
 // For a reduction down columns, which reads the input in its own way, it also provides:
 //   enter, leave       the value of an element at some index; the result from such values
@@ -27,8 +27,9 @@ inline namespace WARPLADDER_TARGET {
 template <unsigned Loads, bool Once = false, typename Task, typename Value>
 __device__ Value add_tile(Task& task, Value value, std::size_t first, unsigned index, unsigned step,
                           unsigned end) {
-  const auto loaded = load_striped<Loads>(
-      index, step, end, [&](unsigned place) { return task.template load<Once>(first, place); });
+  const auto loaded = load_striped<Loads>(index, step, end, [&](unsigned place) {
+    return task.input.template load<Once>(first, place);
+  });
 #pragma unroll
   for (unsigned load = 0; load < Loads; ++load) {
     const unsigned place = index + load * step;
@@ -53,11 +54,6 @@ struct ArrayTask {
   Value identity;
   Reduce reduce;
   Transform transform;
-
-  template <bool Once>
-  [[nodiscard]] __device__ Loaded load(std::size_t first, unsigned index) const {
-    return input.template load<Once>(first, index);
-  }
 
   __device__ Value add(Value value, const Loaded& loaded, std::size_t /*place*/) {
     const auto items = loaded.unpack();
@@ -91,45 +87,49 @@ bool in_step(const Left* left, const Right* right) {
 
 /// Unless the arrays are `InStep`, the right one is read an element at a time. L1 serves all but
 /// the first of those loads, so memory is still read once.
-template <bool InStep, typename Left, typename Right, typename Value, typename Reduce,
-          typename Transform>
-struct PairTask {
-  static constexpr unsigned kWidth = kPairWidth<Left, Right>;
-  static constexpr unsigned kLoads = tuning::ReduceFlat::kLoads / 2;
-  static constexpr unsigned kBlocksEach = InStep ? tuning::ReduceFlat::kBlocksEach<Value> : 1;
-
+template <bool InStep, typename Left, typename Right, unsigned Width = kPairWidth<Left, Right>>
+struct PairSpan : VectorSpan<Left, Width> {
   struct Loaded {
-    Vector<Left, kWidth> left;
-    Vector<Right, kWidth> right;
+    Vector<Left, Width> left;
+    Vector<Right, Width> right;
   };
 
-  VectorSpan<Left, kWidth> input;
   const Right* right;
-  Value identity;
-  Reduce reduce;
-  Transform transform;
 
   template <bool Once>
   [[nodiscard]] __device__ Loaded load(std::size_t first, unsigned index) const {
-    using Rights = Vector<Right, kWidth>;
-    const Right* items = right + input.head() + first * kWidth + std::size_t{index} * kWidth;
-    return {input.template load<Once>(first, index),
-            InStep ? Rights::load(items) : Rights::load_part(items, 0, kWidth)};
+    using Rights = Vector<Right, Width>;
+    const Right* items = right + this->head() + first * Width + std::size_t{index} * Width;
+    return {VectorSpan<Left, Width>::template load<Once>(first, index),
+            InStep ? Rights::load(items) : Rights::load_part(items, 0, Width)};
   }
+};
+
+template <bool InStep, typename Left, typename Right, typename Value, typename Reduce,
+          typename Transform>
+struct PairTask {
+  static constexpr unsigned kLoads = tuning::ReduceFlat::kLoads / 2;
+  static constexpr unsigned kBlocksEach = InStep ? tuning::ReduceFlat::kBlocksEach<Value> : 1;
+  using Loaded = typename PairSpan<InStep, Left, Right>::Loaded;
+
+  PairSpan<InStep, Left, Right> input;
+  Value identity;
+  Reduce reduce;
+  Transform transform;
 
   __device__ Value add(Value value, const Loaded& loaded, std::size_t /*place*/) {
     const auto lefts = loaded.left.unpack();
     const auto rights = loaded.right.unpack();
     auto folded = convert<Value>(transform(lefts[0], rights[0]));
 #pragma unroll
-    for (unsigned item = 1; item < kWidth; ++item) {
+    for (unsigned item = 1; item < kPairWidth<Left, Right>; ++item) {
       folded = reduce(folded, convert<Value>(transform(lefts[item], rights[item])));
     }
     return reduce(value, folded);
   }
 
   __device__ Value value_at(std::size_t place) {
-    return convert<Value>(transform(input.elements()[place], right[place]));
+    return convert<Value>(transform(input.elements()[place], input.right[place]));
   }
 
   [[nodiscard]] __device__ Value finish(Value value) const { return value; }

@@ -9,6 +9,7 @@
 #include <warpladder/detail/blocks/ticket.cuh>
 #include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
+#include <warpladder/operators.cuh>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
@@ -101,8 +102,7 @@ __global__ void __launch_bounds__(Job::Tuning::kWarps* kWarpSize, Job::Tuning::b
     in_tile += totals[warp];
   }
   if (warp_number() == 0) {
-    const auto add = [](std::size_t left, std::size_t right) { return left + right; };
-    const std::size_t carry = chain.exchange(ticket.tile, in_tile, add, 0);
+    const std::size_t carry = chain.exchange(ticket.tile, in_tile, Plus{}, 0);
     if (lane_number() == 0) tiles_before = carry;
     if (lane_number() == 0 && ticket.tile + 1 == gridDim.x) *job.kept = carry + in_tile;
   }

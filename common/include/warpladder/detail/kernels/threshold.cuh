@@ -4,7 +4,6 @@
 
 #include <cuda_runtime.h>
 
-#include <climits>
 #include <cstddef>
 #include <warpladder/block_reduce.cuh>
 #include <warpladder/detail/blocks/hand_over.cuh>
@@ -31,7 +30,7 @@ struct SearchState {
 };
 
 inline constexpr unsigned kClosed = 1U << 31;
-inline constexpr unsigned kNoTile = UINT_MAX;
+inline constexpr unsigned kNoTile = ~0U;
 
 struct SideTicket {
   unsigned tile;
