@@ -6,8 +6,8 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <warpladder/axis.hpp>
 #include <warpladder/detail/blocks/hand_over.cuh>
-#include <warpladder/detail/kernels/axis_reduction.hpp>
 #include <warpladder/detail/tile/movers.cuh>
 #include <warpladder/detail/tuning.hpp>
 
