@@ -6,11 +6,11 @@ from warpladder._arrays.checks import axis_within, whole_number
 from warpladder._arrays.forms import Form, Shape, around, dense
 from warpladder._arrays.plans import Launch
 
-Axes = int | tuple[int, ...] | list[int] | None
+Axes = int | tuple[int, ...] | None
 
 
 def several(axis: Any) -> tuple[int, ...] | None:
-    if isinstance(axis, (tuple, list)):
+    if isinstance(axis, tuple):
         return tuple([whole_number("axis", one) for one in axis])
     return axis if axis is None else (whole_number("axis", axis),)
 
@@ -18,7 +18,7 @@ def several(axis: Any) -> tuple[int, ...] | None:
 def axes_of(dimensions: int, axis: Axes) -> Shape:
     if axis is None or (dimensions == 0 and axis in (0, -1, (0,), (-1,))):
         return tuple(range(dimensions))
-    given = axis if isinstance(axis, (tuple, list)) else (axis,)
+    given = axis if isinstance(axis, tuple) else (axis,)
     axes = tuple(axis_within(one, dimensions) for one in given)
     if len(set(axes)) < len(axes):
         raise ValueError(f"axis names an axis twice: {axis}")

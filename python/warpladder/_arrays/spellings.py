@@ -25,7 +25,10 @@ ZERO: Any = _Default(0)
 
 def either(numpys: Any, pytorchs: Any, names: str = "axis or dim") -> Any:
     if type(numpys) is _Default:
-        return numpys.value if pytorchs is None else pytorchs
+        if pytorchs is None:
+            return numpys.value
+        # PyTorch takes a list of axes, which NumPy refuses.
+        return tuple(pytorchs) if type(pytorchs) is list else pytorchs
     if pytorchs is not None:
         raise TypeError(f"pass {names}, not both")
     return numpys
