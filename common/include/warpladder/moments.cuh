@@ -10,31 +10,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <type_traits>
 #include <warpladder/axis.hpp>
-#include <warpladder/detail/calls/reduce_axis.cuh>
-#include <warpladder/detail/calls/reduce_flat.cuh>
+#include <warpladder/detail/calls/reduce.cuh>
 #include <warpladder/detail/kernels/moment_tasks.cuh>
 #include <warpladder/workspace.hpp>
 
 namespace warpladder {
 namespace detail {
 inline namespace WARPLADDER_TARGET {
-
-constexpr std::size_t length_of(std::size_t count) { return count; }
-constexpr std::size_t length_of(Axis axis) { return axis.length; }
-
-template <typename T, typename Task, typename Extent, typename Result>
-cudaError_t launch_moment(const Task& task, Extent extent, Result* results, Workspace& workspace,
-                          cudaStream_t stream) {
-  static_assert(std::is_floating_point_v<AccumulatorOf<Result>>, "the result must be a float");
-  if constexpr (std::is_same_v<Extent, Axis>) {
-    return launch_axis_reduction<T>(task, extent, results, workspace, stream);
-  } else {
-    if (task.input.elements() == nullptr && extent > 0) return cudaErrorInvalidValue;
-    return launch_reduction(task, results, workspace, stream);
-  }
-}
 
 template <typename T, typename Extent, typename Result>
 cudaError_t find_spread(const T* input, Extent extent, double correction, bool takes_root,
@@ -44,7 +27,7 @@ cudaError_t find_spread(const T* input, Extent extent, double correction, bool t
   const double divisor = std::max(static_cast<double>(length) - correction, 0.0);
   const VarianceTask<T, Result> task{
       {input, length}, static_cast<AccumulatorOf<Result>>(divisor), takes_root};
-  return launch_moment<T>(task, extent, results, workspace, stream);
+  return reduce_over(task, extent, results, workspace, stream);
 }
 
 }  // namespace WARPLADDER_TARGET
@@ -59,7 +42,7 @@ template <typename T, typename Result, typename Extent = Axis>
   const std::size_t length = detail::length_of(extent);
   const detail::MeanTask<T, Result> task{{{input, length}, {}, {}, {}},
                                          static_cast<AccumulatorOf<Result>>(length)};
-  return detail::launch_moment<T>(task, extent, results, workspace, stream);
+  return detail::reduce_over(task, extent, results, workspace, stream);
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <type_traits>
 #include <warpladder/detail/elements/arithmetic.cuh>
 #include <warpladder/detail/kernels/reduce_tasks.cuh>
 #include <warpladder/detail/tuning.hpp>
@@ -16,6 +17,7 @@ inline namespace WARPLADDER_TARGET {
 /// loses the smallest numbers, and is used only if the plain one has failed.
 template <typename Number>
 struct alignas(2 * sizeof(Number)) TwoSums {
+  static_assert(std::is_floating_point_v<Number>, "the result must be of a floating-point type");
   static constexpr auto kUnit = static_cast<Number>(0x1p48);
   Number plain;
   Number in_units;
@@ -62,6 +64,7 @@ struct MeanTask : ArrayTask<T, Sums, typename Sums::Add, typename Sums::Enter> {
 /// float would round a mean of 10,000 by up to 0.0005, and every distance from it too.
 template <typename Number>
 struct alignas(16) Moments {
+  static_assert(std::is_floating_point_v<Number>, "the result must be of a floating-point type");
   /// Of the centre and the offset. In it no sum of `kMostAtOnce` distances overflows, so finite
   /// numbers never give NaN.
   static constexpr Number kUnit = 64;
@@ -127,11 +130,6 @@ struct VarianceTask {
   bool takes_root;
   Value identity = {};
   typename Value::Join reduce = {};
-
-  template <bool Once>
-  [[nodiscard]] __device__ Loaded load(std::size_t first, unsigned index) const {
-    return input.template load<Once>(first, index);
-  }
 
   template <unsigned Most, typename ElementAt>
   [[nodiscard]] __device__ Value add_batch(Value value, ElementAt element_at,
