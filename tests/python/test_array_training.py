@@ -28,7 +28,7 @@ def engine():
 
 
 def normal(*shape, dtype=torch.float64):
-    return torch.randn(shape, device=DEVICE).to(dtype).requires_grad_()
+    return torch.randn(shape).to(DEVICE, dtype).requires_grad_()
 
 
 def loop(a, b, axis=-1, *, start=None, reverse=False):
@@ -62,9 +62,9 @@ PEERS = {
 def scattered(random, shape, dtype):
     """Dense, or else with its axes in any order and perhaps with gaps."""
     if random.random() < 0.5 or not shape:
-        return torch.randn(shape, device=DEVICE).to(dtype)
+        return torch.randn(shape).to(DEVICE, dtype)
     order, step = random.permutation(len(shape)).tolist(), int(random.integers(1, 3))
-    stored = torch.randn([*(shape[axis] for axis in order), step], device=DEVICE).to(dtype)
+    stored = torch.randn([*(shape[axis] for axis in order), step]).to(DEVICE, dtype)
     return stored[..., 0].permute(np.argsort(order).tolist())
 
 
@@ -107,6 +107,8 @@ def assert_agrees(name, arguments, gradient, needed, error):
         return result, *torch.autograd.grad(result, leaves, convert(gradient))
 
     expected = results(PEERS[name], torch.Tensor.double)
+    # The size of one term. Those of softmax are all in proportion to a share.
+    term = (expected[0].max() * gradient.abs().max()).item() if name == "softmax" else 0.05
     for _ in range(2 if ON_GPU else 1):  # the second may take a shorter way
         found = results(getattr(wl, name), torch.Tensor.detach)
         likes = [gradient, *(arguments[key] for key in needed)]
@@ -114,7 +116,7 @@ def assert_agrees(name, arguments, gradient, needed, error):
             assert (ours.shape, ours.dtype) == (right.shape, like.dtype)
             # A sum's terms may cancel, and its error grows with the root of their number.
             terms = gradient.numel() / right.numel()
-            size = max(right.abs().max().item(), terms**0.5 if terms > 1 else 0.05)
+            size = max(right.abs().max().item(), terms**0.5 if terms > 1 else term)
             torch.testing.assert_close(ours.double(), right, rtol=0, atol=error * size)
 
 
