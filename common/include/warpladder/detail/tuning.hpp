@@ -51,7 +51,7 @@ struct ReduceFlat {
   static constexpr unsigned kExtremeLoads = 6;
   template <typename T>
   static constexpr unsigned kExtremeBlocksEach = sizeof(T) == 4 ? 3 : 1;
-  /// Not timed: the most blocks with which nothing spills.
+  /// Not timed: the most blocks that leave a variance of floats or doubles enough registers.
   template <typename Number>
   static constexpr unsigned kVarianceBlocksEach = sizeof(Number) == 4 ? 3 : 2;
   /// Bytes cost the PSNR least to process, so they gain from a deeper queue: this many pairs.
@@ -83,6 +83,30 @@ struct ReduceColumns {
   static constexpr unsigned kAcross = 32;
   /// With more, the last block has too many partials to read.
   static constexpr unsigned kEnoughBlocks = 512;
+};
+
+struct ExpSums {
+  static constexpr unsigned kLoads = 4;
+};
+
+/// A thread rescales each column's sum once for all the rows that it has in flight.
+template <typename Value>
+struct ExpSumsOfColumns : ReduceColumns<Value> {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kMostWidth = 64 / sizeof(Value);
+};
+
+struct Losses {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kMostBlocks = 1024;
+};
+
+struct ScaledShares {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kLoads = 4;
+  /// Down columns. With fewer, the lines' facts are a large part of what a thread reads.
+  static constexpr unsigned kRowsEach = 32;
+  static constexpr unsigned kRowsInFlight = 8;
 };
 
 /// Not timed. For the mean and the variance, whose values are large: fewer threads, more registers.
