@@ -9,7 +9,7 @@ DETAIL = re.compile(r"^namespace detail \{.*?^\}  // namespace detail", re.MULTI
 FUNCTION = re.compile(
     r"^(?:\[\[nodiscard\]\]|constexpr|inline(?! namespace)|__device__) [^(=]*?(\w+)\(", re.M
 )
-TYPE = re.compile(r"^(?:struct|class|using|enum class) (\w+)", re.MULTILINE)
+TYPE = re.compile(r"^(?:struct|class|using|enum class) (?:alignas\(.*\) )?(\w+)", re.MULTILINE)
 
 
 def public_names(pattern):
