@@ -18,7 +18,8 @@ if(WARPLADDER_BACKEND STREQUAL "gpu")
   set_tests_properties(kernels_on_gpu PROPERTIES SKIP_RETURN_CODE ${skipped_status} TIMEOUT 600)
 else()
   # The quick level leaves out the sweeps over sizes, and runs the rest in two halves.
-  set(sweeps "Problems/On*:*Stage.*:*Stages.*:Recurrence.IsRightWhere*:Recurrence.StaysOn*")
+  string(JOIN ":" sweeps "Problems/On*:*Stage.*:*Stages.*:Recurrence.IsRightWhere*:Recurrence.StaysOn*"
+    "NormBackward.IsRight*:NormBackward.Adds*:RecurrenceAlong.IsRightWhere*")
   foreach(half 0 1)
     add_test(NAME kernels_half_${half} COMMAND warpladder_tests "--gtest_filter=-${sweeps}")
     set_tests_properties(kernels_half_${half} PROPERTIES

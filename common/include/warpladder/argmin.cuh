@@ -17,7 +17,7 @@ inline namespace WARPLADDER_TARGET {
 ///
 /// The lowest index wins a tie, and the first NaN wins outright, as in NumPy. An empty input gives
 /// cudaErrorInvalidValue. Both pointers are on the device. Enqueues one kernel and returns.
-template <typename T, typename Compare, typename Extent = Axis>
+template <typename T, typename Compare, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t argmin_by(const T* input, Extent extent, Extreme<T>* result,
                                     Compare compare, Workspace& workspace,
                                     cudaStream_t stream = nullptr) {
@@ -27,7 +27,7 @@ template <typename T, typename Compare, typename Extent = Axis>
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.
-template <typename T, typename Compare, typename Extent = Axis>
+template <typename T, typename Compare, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t argmin_by(const T* input, Extent extent, Extreme<T>* result,
                                     Compare compare, cudaStream_t stream = nullptr) {
   Workspace workspace = detail::WorkspaceLayout::temporary(0, stream);
@@ -35,28 +35,28 @@ template <typename T, typename Compare, typename Extent = Axis>
 }
 
 /// The smallest element and its index, with the rules of argmin_by.
-template <typename T, typename Extent = Axis>
+template <typename T, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t argmin(const T* input, Extent extent, Extreme<T>* result,
                                  Workspace& workspace, cudaStream_t stream = nullptr) {
   return argmin_by(input, extent, result, detail::Less{}, workspace, stream);
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.
-template <typename T, typename Extent = Axis>
+template <typename T, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t argmin(const T* input, Extent extent, Extreme<T>* result,
                                  cudaStream_t stream = nullptr) {
   return argmin_by(input, extent, result, detail::Less{}, stream);
 }
 
 /// The largest element and its index, with the rules of argmin_by.
-template <typename T, typename Extent = Axis>
+template <typename T, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t argmax(const T* input, Extent extent, Extreme<T>* result,
                                  Workspace& workspace, cudaStream_t stream = nullptr) {
   return argmin_by(input, extent, result, detail::Greater{}, workspace, stream);
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.
-template <typename T, typename Extent = Axis>
+template <typename T, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t argmax(const T* input, Extent extent, Extreme<T>* result,
                                  cudaStream_t stream = nullptr) {
   return argmin_by(input, extent, result, detail::Greater{}, stream);

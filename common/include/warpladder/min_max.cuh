@@ -12,7 +12,7 @@ inline namespace WARPLADDER_TARGET {
 /// Writes the smallest element to `*result`, both on the device. `extent` is a count or an Axis, as
 /// for sum. Any NaN gives NaN, as in NumPy. An empty input or line gives cudaErrorInvalidValue.
 /// Enqueues one kernel and returns.
-template <typename T, typename Extent = Axis>
+template <typename T, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t min_value(const T* input, Extent extent, T* result, Workspace& workspace,
                                     cudaStream_t stream = nullptr) {
   if (detail::length_of(extent) == 0) return cudaErrorInvalidValue;
@@ -20,7 +20,7 @@ template <typename T, typename Extent = Axis>
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.
-template <typename T, typename Extent = Axis>
+template <typename T, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t min_value(const T* input, Extent extent, T* result,
                                     cudaStream_t stream = nullptr) {
   Workspace workspace = detail::WorkspaceLayout::temporary(0, stream);
@@ -28,7 +28,7 @@ template <typename T, typename Extent = Axis>
 }
 
 /// The largest element, with the rules of min_value.
-template <typename T, typename Extent = Axis>
+template <typename T, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t max_value(const T* input, Extent extent, T* result, Workspace& workspace,
                                     cudaStream_t stream = nullptr) {
   if (detail::length_of(extent) == 0) return cudaErrorInvalidValue;
@@ -36,7 +36,7 @@ template <typename T, typename Extent = Axis>
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.
-template <typename T, typename Extent = Axis>
+template <typename T, typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t max_value(const T* input, Extent extent, T* result,
                                     cudaStream_t stream = nullptr) {
   Workspace workspace = detail::WorkspaceLayout::temporary(0, stream);

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -110,7 +111,9 @@ template <typename T, typename Scale = T>
 /// The extra bytes that a Workspace needs for either norm's backward pass.
 template <typename T>
 constexpr std::size_t norm_backward_scratch_bytes(std::size_t rows, std::size_t columns) {
-  return detail::backward_bytes<detail::NormBackwardTask<T, T, true>, T>(rows, columns);
+  return std::max(detail::backward_bytes<detail::NormBackwardTask<T, T, true>, T>(rows, columns),
+                  detail::backward_bytes<detail::NormBackwardTask<T, AccumulatorOf<T>, true>, T>(
+                      rows, columns));
 }
 
 /// From the result's gradient and the forward pass's input, which both have the input pitch, and

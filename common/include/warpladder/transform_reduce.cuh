@@ -18,7 +18,8 @@ inline namespace WARPLADDER_TARGET {
 /// `reduce` must be associative and commutative, and `identity` must leave any value unchanged:
 /// it is used many times, and is the result for an empty input. `input` and `result` are device
 /// pointers. The call enqueues one kernel on `stream` and returns; it allocates nothing.
-template <typename T, typename Value, typename Reduce, typename Transform, typename Extent = Axis>
+template <typename T, typename Value, typename Reduce, typename Transform,
+          typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t transform_reduce(const T* input, Extent extent, Value* result,
                                            std::common_type_t<Value> identity, Reduce reduce,
                                            Transform transform, Workspace& workspace,
@@ -29,7 +30,8 @@ template <typename T, typename Value, typename Reduce, typename Transform, typen
 }
 
 /// The same, with scratch memory that is allocated and freed in stream order.
-template <typename T, typename Value, typename Reduce, typename Transform, typename Extent = Axis>
+template <typename T, typename Value, typename Reduce, typename Transform,
+          typename Extent = detail::InBraces>
 [[nodiscard]] cudaError_t transform_reduce(const T* input, Extent extent, Value* result,
                                            std::common_type_t<Value> identity, Reduce reduce,
                                            Transform transform, cudaStream_t stream = nullptr) {

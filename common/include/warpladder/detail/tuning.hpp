@@ -260,13 +260,15 @@ struct Backward {
   static constexpr unsigned kMostThreads = IsNorm ? 512 : 1024;
   /// The same in rows that are read an element at a time, once those are widened.
   static constexpr unsigned kSingleBytes = 48;
+  /// With the rest, that is within the 48 KB that a block gets without asking.
+  static constexpr unsigned kMostWeightBytes = 44 << 10;
   static constexpr unsigned kLeastLanes = 4;
   /// A block has as many teams as fit in so many threads.
-  static constexpr unsigned kThreads = IsNorm ? 256 : 128;
+  static constexpr unsigned kThreads = IsNorm ? 512 : 128;
   /// A norm has blocks enough to fill so many. On another GPU it has the same, and so the same
   /// bits.
   static constexpr unsigned kMultiprocessors = 128;
-  /// Of each array. A norm's team asks for its next row at least.
+  /// Of each array. A norm's team fetches its next row instead.
   static constexpr std::size_t kLeadBytes = 1 << 20;
 };
 
@@ -280,10 +282,10 @@ struct Stepping {
   static constexpr unsigned kBlocksEach = 512 / kThreads;
   /// Of each array, widened. A thread with a line to itself needs many loads in flight.
   static constexpr unsigned strip_bytes(bool in_teams, bool backward) {
-    return in_teams ? 32 : backward ? 64 : 128;
+    return in_teams ? 32 : backward ? 64 : 80;
   }
-  /// How many steps ahead such a thread asks L2 for its line.
-  static constexpr unsigned kLead = 64;
+  /// With more such threads, their loads are enough, and asking L2 for the next strip does harm.
+  static constexpr std::size_t kMostThreadsAhead = 40'000;
   /// With fewer lines side by side, their threads would waste most of each sector.
   static constexpr int kLeastSideBySide = 8;
   /// With fewer, cutting the lines is worth reading them twice.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <warpladder/detail/calls/limits.hpp>
+#include <warpladder/detail/calls/resident_blocks.hpp>
 #include <warpladder/detail/kernels/backward_rows.cuh>
 #include <warpladder/matrix_shape.hpp>
 #include <warpladder/workspace.hpp>
@@ -19,9 +20,9 @@ constexpr BackwardPlan plan_backward(std::size_t rows, std::size_t columns) {
   const std::size_t vectors = divide_up(columns, Job::kWidth);
   const std::size_t threads = divide_up(vectors, Job::kVectors);
   BackwardPlan plan{};
-  plan.slices = static_cast<unsigned>(divide_up(threads, Tuning::kMostThreads));
+  plan.slices = static_cast<unsigned>(divide_up(threads, Job::kMostLanes));
   const unsigned wanted = clamped(divide_up(threads, plan.slices),
-                                  clamped(vectors, 1, Tuning::kLeastLanes), Tuning::kMostThreads);
+                                  clamped(vectors, 1, Tuning::kLeastLanes), Job::kMostLanes);
   plan.lanes = wanted <= kWarpSize
                    ? 1U << bits_for(wanted)
                    : static_cast<unsigned>(divide_up(wanted, kWarpSize)) * kWarpSize;
@@ -59,6 +60,23 @@ constexpr std::size_t backward_bytes(std::size_t rows, std::size_t columns) {
                   backward_scratch<BackwardJob<Task, T, false>>(rows, columns).of_rows);
 }
 
+template <BackwardPass Pass, typename Job>
+void launch_pass(const Job& job, BackwardPlan plan, cudaStream_t stream) {
+  const auto kernel = backward_rows<Pass, Job>;
+  const unsigned threads = plan.lanes * plan.teams;
+  const std::size_t weights = plan.lanes * Job::kVectors * sizeof(typename Job::Weights);
+  std::size_t shared = 0;
+  if constexpr (Job::Task::kIsNorm)
+    shared = std::max(weights, threads * Job::kWidth * sizeof(typename Job::Number));
+  if constexpr (!Job::kInRegisters) {
+    const std::size_t staged = weights + 4 * threads * Job::kVectors * kVectorBytes;
+    const std::size_t room = allow_all_shared_memory(kernel);
+    plan.staged = staged * (Job::Tuning::kMostThreads / threads) <= room;
+    if (plan.staged) shared = staged;
+  }
+  kernel<<<plan.parts * plan.slices, threads, shared, stream>>>(job, plan);
+}
+
 template <typename Job, typename Scale>
 cudaError_t launch_backward(Job job, Scale* of_weight, Scale* of_bias, Workspace* workspace,
                             cudaStream_t stream) {
@@ -66,23 +84,21 @@ cudaError_t launch_backward(Job job, Scale* of_weight, Scale* of_bias, Workspace
   BackwardPlan plan = plan_backward<Job>(job.rows, job.columns);
   plan.lead =
       static_cast<unsigned>(divide_up(Job::Tuning::kLeadBytes, job.columns * sizeof(*job.values)));
-  if (Job::Task::kIsNorm) plan.lead = std::max(plan.lead, plan.parts * plan.teams);
+  if (Job::Task::kIsNorm) plan.lead = plan.parts * plan.teams;
   const BackwardScratch ends = backward_scratch<Job>(job.rows, job.columns);
   auto* scratch = ends.of_rows > 0 ? WorkspaceLayout::extra<std::byte>(*workspace) : nullptr;
   if (of_weight != nullptr || of_bias != nullptr)
     job.column_sums = reinterpret_cast<typename Job::Number*>(scratch);
 
-  const unsigned blocks = plan.parts * plan.slices;
   if (plan.slices == 1) {
-    backward_rows<BackwardPass::kWholeRows>
-        <<<blocks, plan.lanes * plan.teams, 0, stream>>>(job, plan);
+    launch_pass<BackwardPass::kWholeRows>(job, plan, stream);
   } else {
     job.of_slices = reinterpret_cast<typename Job::Sums*>(scratch + ends.column_sums);
     job.of_rows = reinterpret_cast<typename Job::Task::Row*>(scratch + ends.of_slices);
     const auto settling = static_cast<unsigned>(divide_up(job.rows * kWarpSize, kThreads));
-    backward_rows<BackwardPass::kSumSlices><<<blocks, plan.lanes, 0, stream>>>(job, plan);
+    launch_pass<BackwardPass::kSumSlices>(job, plan, stream);
     settle_sliced_rows<<<settling, kThreads, 0, stream>>>(job, plan.slices);
-    backward_rows<BackwardPass::kFinishSlices><<<blocks, plan.lanes, 0, stream>>>(job, plan);
+    launch_pass<BackwardPass::kFinishSlices>(job, plan, stream);
     // A failure shows as the last error.
     static_cast<void>(cudaMemsetAsync(job.of_slices, 0, ends.of_rows - ends.column_sums, stream));
   }

@@ -1,5 +1,4 @@
-// A reduction's `Extent` is a count or an Axis, and only the kernels for that one are compiled. The
-// public calls give it Axis as its default, so that three sizes in braces make one.
+// A reduction's `Extent` is a count or an Axis, and only the kernels for that one are compiled.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -12,6 +11,12 @@
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
+
+/// The default `Extent`. One size in braces does not compile: it could be meant as a count.
+struct InBraces : Axis {
+  constexpr InBraces(std::size_t before, std::size_t own, std::size_t after = 1)
+      : Axis{before, own, after} {}
+};
 
 /// How many elements go into each result.
 template <typename Extent>

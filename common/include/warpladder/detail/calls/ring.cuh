@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <warpladder/detail/calls/resident_blocks.hpp>
 #include <warpladder/detail/tile/ring.cuh>
 #include <warpladder/workspace.hpp>
 
@@ -18,23 +19,18 @@ bool launch_ring(const Work& work, std::size_t count, unsigned long long* ticket
   const auto works = [](cudaError_t status) { return reported(status) == cudaSuccess; };
   cudaFuncAttributes built{};
   int device = 0;
-  int room = 0;
   int multiprocessors = 0;
   if (!have_vectors<kVectorBytes>(work.sources()) ||
       !works(cudaFuncGetAttributes(&built, kernel)) || built.ptxVersion < 90 ||
       !works(cudaGetDevice(&device)) ||
-      !works(cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, device)) ||
       !works(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device))) {
     return false;
   }
   const RingPlan plan{tickets, count, static_cast<unsigned>(divide_up(count, Work::Shape::kTile)),
-                      clamped((room - built.sharedSizeBytes) / sizeof(RingSlot<Work>), 0,
+                      clamped(allow_all_shared_memory(kernel) / sizeof(RingSlot<Work>), 0,
                               tuning::Ring::kMostSlots)};
-  const auto bytes = static_cast<int>(plan.slots * sizeof(RingSlot<Work>));
-  if (plan.slots < tuning::Ring::kLeastSlots ||
-      !works(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes))) {
-    return false;
-  }
+  if (plan.slots < tuning::Ring::kLeastSlots) return false;
+  const std::size_t bytes = plan.slots * sizeof(RingSlot<Work>);
   const unsigned blocks = clamped(multiprocessors, 1, lesser(plan.tiles, most_blocks));
   kernel<<<blocks, kRingThreads<Work>, bytes, stream>>>(work, plan);
   return true;

@@ -30,7 +30,8 @@ void launch_walk(const Job& job, Workspace& workspace, cudaStream_t stream) {
   const std::size_t each = divide_up(rounds, chunks);
   const SteppingPlan<Map> plan{lanes, static_cast<unsigned>(divide_up(rounds, each)),
                                each * lanes * Shape::kStrip,
-                               WorkspaceLayout::partials<Map>(workspace)};
+                               WorkspaceLayout::partials<Map>(workspace),
+                               InTeams || lines * chunks <= Tuning::kMostThreadsAhead};
 
   const auto blocks =
       static_cast<unsigned>(divide_up(lines * plan.chunks * lanes, Tuning::kThreads));

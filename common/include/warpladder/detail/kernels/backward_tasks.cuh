@@ -20,7 +20,8 @@ struct SoftmaxBackwardTask {
   using Row = Number;
   static constexpr bool kIsNorm = false;
 
-  __device__ static Frame frame_of(const T* /*row*/, std::size_t /*columns*/) { return {}; }
+  __device__ static Frame samples_of(const T* /*row*/, std::size_t /*columns*/) { return {}; }
+  __device__ static Frame frame_of(Frame samples) { return samples; }
 
   __device__ static void add(Sums& sums, Frame /*frame*/, Number gradient, Number value) {
     sums[0] = Logarithms ? sums[0] + gradient : multiply_add(gradient, value, sums[0]);
@@ -70,12 +71,17 @@ struct NormBackwardTask {
   const Scale* weight;  ///< may be null
   Number epsilon;
 
-  /// The median of three is near the mean, even in a row that has an outlier.
-  __device__ static Frame frame_of(const T* row, std::size_t columns) {
+  __device__ static Array<T, 3> samples_of(const T* row, std::size_t columns) {
     if constexpr (!Centred) return {};
-    const Number first = widen(row[0]);
-    const Number middle = widen(row[columns / 2]);
-    const Number last = widen(row[columns - 1]);
+    return {row[0], row[columns / 2], row[columns - 1]};
+  }
+
+  /// The median of three is near the mean, even in a row that has an outlier.
+  __device__ static Frame frame_of(const Array<T, 3>& samples) {
+    if constexpr (!Centred) return {};
+    const Number first = widen(samples[0]);
+    const Number middle = widen(samples[1]);
+    const Number last = widen(samples[2]);
     return {greater_number(lesser(first, middle), lesser(greater_number(first, middle), last))};
   }
 

@@ -68,7 +68,10 @@ struct ComposingOrStepping {
   __device__ static bool settle(const Chain& chain, const Map& running, Map* totals) {
     const bool publishes = is_final(chain, running);
     Map carry = chain.exchange(shuffle_from(running, chain.warps - 1), publishes);
-    const Map before = chain.before_warps(running, [&] { return carry; });
+    auto& task = chain.job.task;
+    Map before = from_lane_below(running, task.identity);
+    if (chain.continues()) before = task.combine(carry, before);
+    before = task.combine(task.start, before);
     if (publishes && all_admitted(before, chain.warps)) {
       if (lane_number() < chain.warps) totals[lane_number()] = before;
       return false;

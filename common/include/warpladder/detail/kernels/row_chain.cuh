@@ -34,16 +34,9 @@ struct RowChain {
     return scan_lanes<Shape::kMostWarps>(running, lesser(lane, reach), job.task.combine);
   }
 
-  /// `carry()` is asked only where tiles are chained. Rows of bytes lose 7% if it always is.
-  template <typename Carry>
-  __device__ State before_warps(const State& running, Carry carry) const {
-    auto& task = job.task;
-    State before = from_lane_below(running, task.identity);
-    if (job.tickets != nullptr) {
-      const State earlier = carry();
-      if (lane_number() * Shape::kSpan < rows.continued) before = task.combine(earlier, before);
-    }
-    return task.combine(task.start, before);
+  /// Whether this lane's warp starts in a row that began in an earlier tile.
+  [[nodiscard]] __device__ bool continues() const {
+    return lane_number() * Shape::kSpan < rows.continued;
   }
 };
 
@@ -70,9 +63,13 @@ struct AlwaysCombining {
   /// True if it has stored the tile itself.
   template <typename Chain, typename State>
   __device__ static bool settle(const Chain& chain, const State& running, State* totals) {
-    const State before = chain.before_warps(
-        running, [&] { return chain.exchange(shuffle_from(running, chain.warps - 1), true); });
-    if (lane_number() < chain.warps) totals[lane_number()] = before;
+    auto& task = chain.job.task;
+    State before = from_lane_below(running, task.identity);
+    if (chain.job.tickets != nullptr) {
+      const State carry = chain.exchange(shuffle_from(running, chain.warps - 1), true);
+      if (chain.continues()) before = task.combine(carry, before);
+    }
+    if (lane_number() < chain.warps) totals[lane_number()] = task.combine(task.start, before);
     return false;
   }
 };

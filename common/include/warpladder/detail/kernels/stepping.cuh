@@ -28,8 +28,9 @@ struct SteppingPlan {
   unsigned lanes;  ///< of a team: a power of two, up to a warp
   unsigned chunks;
   std::size_t chunk_length;
-  /// For each line and chunk: its map, then the value before it, then its sum. Null with one chunk.
+  /// For each line and chunk: its map, then the value before it, then its sum.
   Map* of_chunks;
+  bool prefetches;
 };
 
 /// The map from the start of the team's first strip to the end of this lane's. Its scale is NaN if
@@ -102,9 +103,8 @@ __device__ __forceinline__ void for_each_strip(const Job& job, const Plan& plan,
   for (std::size_t done = 0; done < plan.chunk_length; done += lanes * kStrip) {
     const std::size_t step = first + done;
     // A warp's lines share their cache lines, so its lanes can each ask for another step's.
-    const unsigned ahead =
-        Shape::kInTeams ? lanes * kStrip : tuning::Stepping::kLead + lane_number();
-    if (step + ahead < end && (Shape::kInTeams || lane_number() < kStrip))
+    const unsigned ahead = Shape::kInTeams ? lanes * kStrip : kStrip + lane_number();
+    if (plan.prefetches && step + ahead < end && (Shape::kInTeams || lane_number() < kStrip))
       job.prefetch_at(step + ahead, Stores);
     // With constants, a whole strip needs no tests.
     if (!Shape::kInTeams && step > 0 && step + kStrip < end) {

@@ -103,7 +103,9 @@ __device__ void keep_loading(Work& work, const RingPlan& plan, RingSlot<Work>* s
   constexpr unsigned kTile = Work::Shape::kTile;
   go_round(slots, plan.slots, [&](RingSlot<Work>& slot, unsigned lap) {
     if (lap > 0) slot.done[kFinish].wait(lap - 1);
-    slot.ticket = ticket_from(atomicAdd(plan.tickets, 1ULL), plan.tickets, plan.tiles + gridDim.x);
+    const unsigned long long drawn = atomicAdd(plan.tickets, 1ULL);
+    close_draw(drawn, plan.tickets, plan.tiles + gridDim.x);
+    slot.ticket = ticket_from(drawn);
     const bool has_tile = slot.ticket.tile < plan.tiles;
     slot.size = has_tile ? clamped(plan.count - slot.start(), 0, kTile) : 0;
     if (has_tile) work.begin(slot);
