@@ -19,7 +19,8 @@ if(WARPLADDER_BACKEND STREQUAL "gpu")
 else()
   # The quick level leaves out the sweeps over sizes, and runs the rest in two halves.
   string(JOIN ":" sweeps "Problems/On*:*Stage.*:*Stages.*:Recurrence.IsRightWhere*:Recurrence.StaysOn*"
-    "NormBackward.IsRight*:NormBackward.Adds*:RecurrenceAlong.IsRightWhere*")
+    "NormBackward.IsRight*:NormBackward.Adds*:RecurrenceAlong.IsRightWhere*"
+    "Segments.EndAnywhere*:Segments.RunThrough*:Segments.StayIn*:Sort.*InLongRows")
   foreach(half 0 1)
     add_test(NAME kernels_half_${half} COMMAND warpladder_tests "--gtest_filter=-${sweeps}")
     set_tests_properties(kernels_half_${half} PROPERTIES

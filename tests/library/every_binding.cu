@@ -12,6 +12,7 @@
 #include "normalising.cuh"
 #include "reductions.cuh"
 #include "scans.cuh"
+#include "segments.cuh"
 #include "select.cuh"
 #include "stepping.cuh"
 
@@ -27,6 +28,8 @@ std::string every_signature() {
          signature_of(psnr<double, DecibelsAlone>) + signature_of(threshold_bounds<__half>) +
          signature_of(scan<bool, bool, warpladder::Minimum, BackAlongRows>) +
          signature_of(recurrence<__half>) + signature_of(softmax<float>) +
+         signature_of(
+             segments<bool, bool, std::int64_t, warpladder::Minimum, SegmentResult::kTotal>) +
          signature_of(recurrence_along<__half, float, float>) +
          signature_of(recurrence_backward<double, double, double>) +
          signature_of(softmax_backward<double, true>) +

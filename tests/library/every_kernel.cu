@@ -69,6 +69,10 @@ bool call_everything(void* memory, std::size_t side) {
          warpladder::layer_norm_backward(halves, halves, {side, side}, {halves}) == cudaSuccess &&
          warpladder::recurrence_backward(as(0.0F), as(0.0F), as(0.0F), {side, side, side},
                                          {as(0.0F), as(0.0F)}) == cudaSuccess &&
+         warpladder::segment_sum(as(0.0F), warpladder::Segments{as(0), side, side}, as(0.0F)) ==
+             cudaSuccess &&
+         warpladder::sort_pairs(as(0.0F), as(0), side, as(0.0F), as(0)) == cudaSuccess &&
+         warpladder::unique(as(0.0), side, as(0.0), counts, as(side)) == cudaSuccess &&
          warpladder::recurrence(as(0.0), as(0.0), {side, side}, as(0.0)) == cudaSuccess &&
          warpladder::select(as(Affine{}), side, as(Affine{}), as(side), Shrinks{}) == cudaSuccess &&
          warpladder::select(as(0.0F), as(false), side, as(0.0F), as(side)) == cudaSuccess &&

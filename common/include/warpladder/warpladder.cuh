@@ -22,13 +22,16 @@
 #include <warpladder/recurrence_along.cuh>
 #include <warpladder/results.hpp>
 #include <warpladder/scan.cuh>
+#include <warpladder/segments.cuh>
 #include <warpladder/select.cuh>
 #include <warpladder/softmax.cuh>
+#include <warpladder/sort.cuh>
 #include <warpladder/sum.cuh>
 #include <warpladder/sum_of.hpp>
 #include <warpladder/threshold.cuh>
 #include <warpladder/transform_reduce.cuh>
 #include <warpladder/transform_scan.cuh>
+#include <warpladder/unique.cuh>
 #include <warpladder/warp_reduce.cuh>
 #include <warpladder/warp_scan.cuh>
 #include <warpladder/workspace.hpp>

@@ -31,6 +31,7 @@ class Workspace {
   /// function. Allocates, and waits until the memory is ready for use on any stream.
   WARPLADDER_HIDDEN explicit Workspace(std::size_t extra_bytes = 0) {
     allocate(extra_bytes, Source::kDevice, cudaStreamPerThread);
+    if (memory_) clear(cudaStreamPerThread);
     if (status_ == cudaSuccess) {
       status_ = detail::reported(cudaStreamSynchronize(cudaStreamPerThread));
     }
@@ -94,7 +95,6 @@ class Workspace {
     if (status_ != cudaSuccess) return;
     memory_ = {static_cast<std::byte*>(memory), {source, stream}};
     extra_bytes_ = extra_bytes;
-    clear(stream);
   }
 
   WARPLADDER_HIDDEN static Workspace borrowing(void* memory, std::size_t bytes) {
@@ -120,10 +120,12 @@ class Workspace {
 namespace detail {
 
 struct WARPLADDER_HIDDEN WorkspaceLayout {
-  /// For one call on `stream`: made and freed in stream order, so nothing waits.
-  static Workspace temporary(std::size_t extra_bytes, cudaStream_t stream) {
+  /// For one call on `stream`: made and freed in stream order, so nothing waits. Unless it `clears`
+  /// it, it is only plain memory.
+  static Workspace temporary(std::size_t extra_bytes, cudaStream_t stream, bool clears = true) {
     Workspace workspace(Workspace::Unusable{}, cudaErrorMemoryAllocation);
     workspace.allocate(extra_bytes, Workspace::Source::kPool, stream);
+    if (clears && workspace.memory_) workspace.clear(stream);
     return workspace;
   }
 
@@ -157,7 +159,7 @@ struct WARPLADDER_HIDDEN WorkspaceLayout {
   }
 
   /// Aligned to 256 bytes. The scans tell their own words from stale ones by a tag, so any other
-  /// call must leave zeros wherever it has written.
+  /// call must leave zeros wherever it has written, or words that no tag can match.
   template <typename Value>
   static Value* extra(Workspace& workspace) {
     return at<Value>(workspace, kExtraAt);

@@ -366,6 +366,61 @@ struct Histogram {
   static constexpr unsigned kCounters = 8192;
 };
 
+struct Segments {
+  static constexpr unsigned kThreads = 256;
+  /// Of a thread's strip. An odd number puts the lanes in different banks.
+  static constexpr unsigned kNarrowVectors = 7;
+  __host__ __device__ static constexpr unsigned blocks_each(std::size_t state_bytes) {
+    return on_large_multiprocessors(state_bytes <= 8 ? 5 : 2, 2);
+  }
+  /// The offsets that a thread loads at once.
+  static constexpr unsigned kEnds = 3;
+  static constexpr unsigned kLeadPieces = 128;
+  static constexpr unsigned kSlotStride = 4;
+  static constexpr unsigned kCutThreads = 128;
+  /// For a matrix. A thread adds so many rows in a plain chain.
+  static constexpr unsigned kRowsOfPiece = 64;
+  static constexpr unsigned kRowsInFlight = 8;
+};
+
+struct Sort {
+  /// Up to here, comparing every pair of a row's keys is quicker than any pass.
+  static constexpr unsigned kMostTinyLength = 128;
+  /// For each thread of a block that holds a whole row. A cell has room for a key, or for a value.
+  __host__ __device__ static constexpr unsigned held_items(unsigned cell_bytes) {
+    return cell_bytes <= 4 ? 14 : 8;
+  }
+  __host__ __device__ static constexpr unsigned blocks_of_rows(unsigned cell_bytes) {
+    return on_large_multiprocessors(cell_bytes <= 8 ? 4 : 2, 2);
+  }
+  /// The larger a tile, the longer the runs that it stores. A small one fits any GPU.
+  static constexpr unsigned large_items(unsigned cell_bytes) {
+    return power_within(256 / cell_bytes, 64);
+  }
+  static constexpr unsigned small_items(unsigned cell_bytes) { return large_items(cell_bytes) / 2; }
+  static constexpr std::size_t kLeastLargeTiles = 512;
+  __host__ __device__ static constexpr unsigned blocks_of_sweep(unsigned thread_bytes) {
+    return on_large_multiprocessors(thread_bytes <= 128 ? 3 : 2, 2);
+  }
+  /// The words that a thread of the look-back reads at once. In a short sort, all tiles start
+  /// together.
+  static constexpr unsigned kLooksOfLarge = 4;
+  static constexpr unsigned kLooksOfSmall = 8;
+  static constexpr unsigned kValueBytesInFlight = 128;
+  static constexpr std::size_t kLeadBytes = 8 << 20;
+  static constexpr unsigned kCountThreads = 1024;
+  static constexpr unsigned kCountLoads = 4;
+  static constexpr std::size_t kLeastKeysCounted = 8192;
+  /// A copy of the bins has to be cleared and added up.
+  static constexpr std::size_t kKeysForEachCopy = 4096;
+};
+
+struct Unique {
+  static constexpr unsigned kThreads = 256;
+  static constexpr unsigned kItems = 16;
+  static constexpr unsigned kTile = kThreads * kItems;
+};
+
 }  // namespace tuning
 }  // namespace WARPLADDER_TARGET
 }  // namespace warpladder::detail
