@@ -3,11 +3,6 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include <algorithm>
-#include <atomic>
-#include <cmath>
-
-#include "cases/array_verdict.hpp"
 #include "cases/exhibit.hpp"
 #include "device/memory_budget.hpp"
 #include "inputs/last_input.hpp"
@@ -15,8 +10,6 @@
 
 namespace ladder {
 namespace {
-
-constexpr std::size_t kLeastJudgedOnDevice = std::size_t{1} << 26;
 
 template <typename T>
 DeviceMemory<T> fill(const ArrayRule& rule, std::size_t offset, float* on_host) {
@@ -34,48 +27,77 @@ DeviceMemory<T> fill(const ArrayRule& rule, std::size_t offset, float* on_host) 
   return memory;
 }
 
+DeviceMemory<float> fill_statistic(ArrayRule rule, const float* matrix, std::size_t columns,
+                                   std::size_t offset, float* on_host) {
+  const auto each_row = [&](std::size_t first, std::size_t end) {
+    for (std::size_t row = first; row < end; ++row) {
+      on_host[row] = static_cast<float>(rule.of_row(matrix + row * columns, columns));
+    }
+  };
+  parallel_chunks(rule.count, each_row, rows_worth_a_thread(columns));
+  rule.value_at = [on_host](std::size_t row) { return on_host[row]; };
+  return fill<float>(rule, offset, on_host);
+}
+
+void work_out(const RowMap& map, const HostValues& values, std::vector<ExpectedOutput>& expected) {
+  Outputs<Approximate> results{};
+  for (std::size_t number = 0; number < expected.size(); ++number) {
+    expected[number].values.reset(results.at(number) =
+                                      new Approximate[expected[number].shape.count()]);
+  }
+  const ResultShape shape = expected[0].shape;
+  if (map.whole_reference != nullptr) {
+    map.whole_reference(values, shape, results);
+  } else if (shape.count() > 0) {
+    const auto each_row = [&](std::size_t first, std::size_t end) {
+      for (std::size_t row = first; row < end; ++row) {
+        map.reference(values, row, shape.columns, results[0] + row * shape.columns);
+      }
+    };
+    parallel_chunks(shape.rows, each_row, rows_worth_a_thread(shape.columns));
+  }
+  for (ExpectedOutput& output : expected) output.keep_on_device();
+}
+
 }  // namespace
 
 template <typename T>
 RowMapInput<T>::RowMapInput(const RowMap& map, const Workload& workload)
     : problem(&map),
+      batch(workload.batch),
       matrix(workload.matrix.value_or(Matrix{1, workload.count})),
       count(workload.count),
       offset(workload.offset) {
+  const ResultShape whole{batch, matrix.rows, matrix.columns};
+  expected.emplace_back(map.output_name, whole);
+  for (const auto& [name, is_matrix] : map.further_outputs) {
+    if (name == nullptr) break;
+    expected.emplace_back(name, is_matrix ? whole : ResultShape{1, 1, matrix.columns});
+  }
   if (workload.unfilled) {
     for (const auto& rule : map.arrays(workload, matrix)) {
-      memory.push_back(allocate<T>(rule.count));
+      memory.push_back(allocate<std::byte>(rule.count * (rule.of_row ? sizeof(float) : sizeof(T))));
     }
     return;
   }
-  require_host_memory(count * (map.matrices * sizeof(float) + sizeof(Approximate) + sizeof(T)));
-  require_device_memory(count * (map.matrices + 1) * sizeof(T));
+  const std::size_t written = map.matrices_moved() - map.matrices;
+  require_host_memory(count *
+                      (map.matrices * sizeof(float) + written * sizeof(Approximate) + sizeof(T)));
+  require_device_memory(count * map.matrices_moved() * sizeof(T));
   rules = map.arrays(workload, matrix);
   if (workload.values) rules[map.matrices - 1].value_at = workload.values;
   for (const ArrayRule& rule : rules) {
     float* on_host = values.emplace_back(rule.count > 0 ? new float[rule.count] : nullptr).get();
-    memory.push_back(rule.count > 0 ? fill<T>(rule, offset, on_host) : nullptr);
+    if (rule.count == 0) {
+      memory.emplace_back();
+    } else if (rule.of_row != nullptr) {
+      memory.push_back(fill_statistic(rule, values[0].get(), matrix.columns, offset, on_host));
+    } else {
+      memory.push_back(fill<T>(rule, offset, on_host));
+    }
   }
   check(cudaDeviceSynchronize(), "preparing the input");
-
-  expected.reset(new Approximate[count]);
-  if (count == 0) return;
-  const auto work_out = [&](std::size_t first, std::size_t end) {
-    for (std::size_t row = first; row < end; ++row) {
-      map.reference(values, row, matrix.columns, &expected[row * matrix.columns]);
-    }
-  };
-  parallel_chunks(matrix.rows, work_out, 1 + (std::size_t{1} << 18) / matrix.columns);
-
-  std::size_t free_bytes = 0;
-  std::size_t all_bytes = 0;
-  if (count < kLeastJudgedOnDevice) return;
-  check(cudaMemGetInfo(&free_bytes, &all_bytes), "asking for the free memory");
-  // It must not take the room of the output, or of a stage's scratch.
-  if (free_bytes < 4 * count * sizeof(Approximate)) return;
-  expected_on_device = allocate<Approximate>(count);
-  upload(expected_on_device.get(), expected.get(), count);
-  check(cudaDeviceSynchronize(), "preparing the input");
+  work_out(map, values, expected);
 }
 
 template <typename T>
@@ -86,38 +108,34 @@ auto RowMapInput<T>::make(const RowMap& problem, const Workload& workload)
 }
 
 template <typename T>
-Verdict RowMapInput<T>::judge(const T* on_device) const {
-  if (expected_on_device && count_agreeing(on_device, expected_on_device.get(), count) == count) {
-    return {true, to_text(download(on_device + count - 1)),
-            to_text(static_cast<T>(expected[count - 1].value))};
+Verdict RowMapInput<T>::judge(const Outputs<T>& outputs) const {
+  for (std::size_t number = 0;; ++number) {
+    Verdict verdict = expected[number].judge(outputs.at(number));
+    if (!verdict.right && expected.size() > 1) {
+      verdict.got += std::string(" of ") + expected[number].name;
+    }
+    if (!verdict.right || number + 1 == expected.size()) return verdict;
   }
-  std::atomic<bool> unwritten = false;
-  const auto note_poison = [&](T got, Approximate right) {
-    if (agrees(got, right)) return true;
-    const auto* bytes = reinterpret_cast<const unsigned char*>(&got);
-    if (std::count(bytes, bytes + sizeof(T), 0xff) == sizeof(T)) unwritten = true;
-    return false;
-  };
-  Verdict verdict =
-      judge_device_array(on_device, expected.get(), {1, matrix.rows, matrix.columns}, note_poison);
-  // `check` takes "nan" for the poison, and here a NaN is often worked out.
-  const std::size_t nan = verdict.got.find("nan");
-  if (nan != std::string::npos && !unwritten) verdict.got.replace(0, nan + 3, "NaN");
-  return verdict;
 }
 
 template <typename T>
-void RowMapInput<T>::show(const T* on_device, Exhibit& exhibit) const {
-  const Exhibit::Shape whole{matrix.rows, matrix.columns};
+void RowMapInput<T>::show(const Outputs<T>& outputs, Exhibit& exhibit) const {
+  const Exhibit::Shape whole{batch * matrix.rows, matrix.columns};
   for (std::size_t number = 0; number < rules.size(); ++number) {
     const ArrayRule& rule = rules[number];
     const Exhibit::Shape line{rule.is_by_row ? rule.count : 1, rule.is_by_row ? 1 : rule.count};
-    if (number < problem->matrices || rule.count > 0) {
+    if (rule.of_row != nullptr) {
+      exhibit.input(rule.name, array<float>(number), line);
+    } else if (number < problem->matrices || rule.count > 0) {
       exhibit.input(rule.name, array(number), number < problem->matrices ? whole : line);
     }
   }
   if (problem->epsilon != 0) exhibit.parameter("epsilon", problem->epsilon);
-  exhibit.output(problem->output_name, on_device, expected.get(), whole, agrees<T>);
+  for (std::size_t number = 0; number < expected.size(); ++number) {
+    const ExpectedOutput& right = expected[number];
+    const Exhibit::Shape shape{right.shape.batch * right.shape.rows, right.shape.columns};
+    exhibit.output(right.name, outputs.at(number), right.values.get(), shape, agrees<T>);
+  }
 }
 
 template struct RowMapInput<float>;

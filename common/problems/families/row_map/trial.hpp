@@ -1,7 +1,8 @@
 // How a stage of such a problem is run and registered. `Problem` has `kRule`, a RowMap, and
-// `job(input, output, scratch, stream)`.
+// `job(input, output, scratch, stream)`. If it has further outputs, `output` holds them all.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 
@@ -12,27 +13,40 @@
 
 namespace ladder {
 
-/// What every variant shares: its input, and room for its output.
+/// What every variant shares: its input, and room for its outputs.
 template <typename T>
 class RowMapTrial : public Trial {
  public:
   using Element = T;
 
   RowMapTrial(const RowMap& problem, const Workload& workload)
-      : input_(RowMapInput<T>::make(problem, workload)), matrices_(problem.matrices + 1) {}
+      : input_(RowMapInput<T>::make(problem, workload)) {
+    for (std::size_t number = 0; number < input_->expected.size(); ++number) {
+      memory_.at(number) = allocate<T>(input_->offset + input_->expected[number].shape.count());
+      outputs_.at(number) = memory_.at(number).get() + input_->offset;
+    }
+  }
 
-  void poison(cudaStream_t stream) override { ladder::poison(output(), input_->count, stream); }
-  /// Weights and starts are left out: they are one row or column.
-  [[nodiscard]] std::size_t bytes() const override { return matrices_ * input_->count * sizeof(T); }
+  void poison(cudaStream_t stream) override {
+    for (std::size_t number = 0; number < input_->expected.size(); ++number) {
+      ladder::poison(outputs_.at(number), input_->expected[number].shape.count(), stream);
+    }
+  }
+
+  /// Weights, their gradients, starts and statistics are left out: they are one row or column.
+  [[nodiscard]] std::size_t bytes() const override {
+    return input_->problem->matrices_moved() * input_->count * sizeof(T);
+  }
 
  protected:
   [[nodiscard]] const RowMapInput<T>& input() const { return *input_; }
-  [[nodiscard]] T* output() const { return memory_.get() + input_->offset; }
+  [[nodiscard]] const Outputs<T>& outputs() const { return outputs_; }
+  [[nodiscard]] T* output() const { return outputs_[0]; }
 
  private:
   std::shared_ptr<const RowMapInput<T>> input_;
-  unsigned matrices_;
-  DeviceMemory<T> memory_ = allocate<T>(input_->offset + input_->count);
+  std::array<DeviceMemory<T>, kMostOutputs> memory_;
+  Outputs<T> outputs_{};
 };
 
 template <typename Problem, typename T, auto Launch>
@@ -47,11 +61,15 @@ class RowJobTrial final : public RowMapTrial<T> {
 
   void launch(cudaStream_t stream) override {
     scratch_.rewind();
-    Launch(Problem::job(this->input(), this->output(), scratch_, stream));
+    if constexpr (Problem::kRule.further_outputs[0].name == nullptr) {
+      Launch(Problem::job(this->input(), this->output(), scratch_, stream));
+    } else {
+      Launch(Problem::job(this->input(), this->outputs(), scratch_, stream));
+    }
   }
 
-  Verdict judge() override { return this->input().judge(this->output()); }
-  void show(Exhibit& exhibit) const override { this->input().show(this->output(), exhibit); }
+  Verdict judge() override { return this->input().judge(this->outputs()); }
+  void show(Exhibit& exhibit) const override { this->input().show(this->outputs(), exhibit); }
   [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.bytes(); }
 
  private:
