@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 EPSILON = 1e-5
 _SHAPES = ("1048576x256", "65536x4096", "8192x32768", "5341x50257", "2048x131072")
 # The rows repeat, so that the reference takes no longer than the timing.
-_DIFFERENT_ROWS = 61
+DIFFERENT_ROWS = 61
 
 
 def _inputs(sides: Sides, scales: int) -> list[NDArray[np.int8]]:
     """Small whole numbers, which every type holds. Then a weight and a bias, as far as wanted."""
     random = np.random.default_rng(1)
-    rows = random.integers(-8, 9, (_DIFFERENT_ROWS, sides[1]), dtype=np.int8)
+    rows = random.integers(-8, 9, (DIFFERENT_ROWS, sides[1]), dtype=np.int8)
     others = [random.integers(1, 3, sides[1], dtype=np.int8) for _ in range(scales)]
     return [rows[np.arange(sides[0]) % len(rows)], *others]
 
@@ -32,7 +32,7 @@ def normalising_peer(
     """`reference` is given float64."""
 
     def on_each_row(values: NDArray[Any], *others: NDArray[Any]) -> NDArray[Any]:
-        rows = reference(values[:_DIFFERENT_ROWS].astype(np.float64), *others)
+        rows = reference(values[:DIFFERENT_ROWS].astype(np.float64), *others)
         return rows.astype(np.float32)
 
     # A norm's terms can cancel, so its error is not only relative. PyTorch may round a 16-bit

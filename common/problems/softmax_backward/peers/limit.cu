@@ -1,0 +1,8 @@
+#include "families/row_map/peers/adding_limit.hpp"
+#include "softmax_backward/problem.hpp"
+
+namespace {
+
+const bool kAdded = ladder::add_adding_limit<__nv_bfloat16>(ladder::SoftmaxBackward::kRule);
+
+}  // namespace
