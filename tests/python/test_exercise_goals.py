@@ -124,6 +124,10 @@ OTHER_WAYS = {
         ),
     ),
     "54": ("54_shifted_sums", written("54_shifted_sums", "= input[row * columns];", "= 0;")),
+    "55": (
+        "55_warp_per_row",
+        answer_to("55", "aligned = (starts", "aligned = false && (starts", "1024", "256"),
+    ),
     "60": (
         answer_to("60", "= 256", "= 96"),
         answer_to("60", "std::uint8_t", "std::uint32_t"),
@@ -212,6 +216,7 @@ SERIAL = {
     "matching": written("40_one_thread"),
     "softmax": written("50_warp_per_row", "kLanes = 32", "kLanes = 1"),
     "layer_norm": written("54_shifted_sums", "kLanes = 32", "kLanes = 1"),
+    "layer_norm_backward": written("55_warp_per_row", "kLanes = 32", "kLanes = 1"),
     "select": written("60_one_thread"),
     "histogram": answer_to(
         "63",
@@ -230,6 +235,7 @@ ONE_BLOCK = {
     "matching": written("40_one_thread", "<<<4, 256", "<<<1, 1024"),
     "softmax": written("50_warp_per_row", "<<<64,", "<<<1,"),
     "layer_norm": written("54_shifted_sums", "<<<64,", "<<<1,"),
+    "layer_norm_backward": written("55_warp_per_row", "kBlocks = 32", "kBlocks = 1"),
     "select": written("60_one_thread", "<<<4, 256", "<<<1, 1024"),
     "histogram": answer_to("65", FIT, "1U"),
     "recurrence": written("67_block_per_row", "<<<128,", "<<<1,"),
@@ -265,6 +271,26 @@ BESIDE_THE_POINT = {
         "hand_overs_side_by_side",
     ),
     "three_passes_in_one_launch": ("51", answer_to("50"), "bytes_read_per_element"),
+    "rows_read_twice": (
+        "55",
+        written(
+            "55_warp_per_row",
+            *("slot < kHeld ? held_z[slot] : ", "", "slot < kHeld ? held_g[slot] : ", ""),
+        ),
+        "bytes_read_per_element",
+    ),
+    "columns_added_by_atomics": (
+        "55",
+        written(
+            "55_warp_per_row",
+            *(
+                "(slot < kHeld ? held_of_bias[slot] : of_bias[at]) += dy",
+                "atomicAdd(of_bias + at, dy)",
+            ),
+            *("of_bias[at] = held_of_bias[slot];", ""),
+        ),
+        "global_atomics_per_1000",
+    ),
     "copies_the_wrong_way_round": (
         "65",
         answer_to(

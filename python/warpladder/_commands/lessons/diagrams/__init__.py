@@ -3,7 +3,14 @@
 import inspect
 from collections.abc import Callable
 
-from warpladder._commands.lessons.diagrams import copies, elements, grids, requests, warps
+from warpladder._commands.lessons.diagrams import (
+    copies,
+    directions,
+    elements,
+    grids,
+    requests,
+    warps,
+)
 from warpladder._commands.lessons.page import Page
 from warpladder._commands.lessons.regions import Kind
 from warpladder._commands.lessons.svg import Canvas
@@ -15,6 +22,7 @@ _DRAWINGS: tuple[Callable[..., None], ...] = (
     *(grids.walk, grids.tiles, grids.traffic, grids.rounds),
     *(elements.passes, elements.ranks),
     copies.ring,
+    directions.directions,
 )
 
 
