@@ -11,7 +11,7 @@ namespace ladder::bindings {
 using detail::Lines;
 using detail::LineStrides;
 
-/// `Factor` and `Start` are each `T` or its accumulator. A number is never rounded to a half.
+/// `Factor` and `Start` have the accumulator of `T`. A number is never rounded to a half.
 template <typename T, typename Factor, typename Start>
 cudaError_t recurrence_along(Call& call, const Factor* a, const T* b, const Start* start, T* h,
                              Lines lines, LineStrides in_a, LineStrides in_b, LineStrides in_start,

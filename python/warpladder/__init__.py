@@ -5,16 +5,19 @@ These names and the module `notebook` are public; every other module is private.
 
 from warpladder._arrays import registration as _registration
 from warpladder._arrays.operations.bincount import bincount
+from warpladder._arrays.operations.cross_entropy import cross_entropy
 from warpladder._arrays.operations.exact_sum import exact_sum
 from warpladder._arrays.operations.histogram import histogram
+from warpladder._arrays.operations.logsumexp import logsumexp
 from warpladder._arrays.operations.matching import matching
+from warpladder._arrays.operations.moments import mean, std, var
 from warpladder._arrays.operations.norms import layer_norm, rms_norm
 from warpladder._arrays.operations.psnr import psnr
 from warpladder._arrays.operations.recurrence import recurrence
 from warpladder._arrays.operations.reductions import argmax, argmin, max, min, sum
 from warpladder._arrays.operations.scans import cummax, cummin, cumprod, cumsum
 from warpladder._arrays.operations.select import select
-from warpladder._arrays.operations.softmax import softmax
+from warpladder._arrays.operations.softmax import log_softmax, softmax
 from warpladder._arrays.operations.summed_area import summed_area
 from warpladder._arrays.operations.threshold_bounds import threshold_bounds
 
@@ -22,6 +25,7 @@ __all__ = [
     "argmax",
     "argmin",
     "bincount",
+    "cross_entropy",
     "cummax",
     "cummin",
     "cumprod",
@@ -29,8 +33,11 @@ __all__ = [
     "exact_sum",
     "histogram",
     "layer_norm",
+    "log_softmax",
+    "logsumexp",
     "matching",
     "max",
+    "mean",
     "min",
     "psnr",
     "recurrence",
@@ -38,9 +45,11 @@ __all__ = [
     "rms_norm",
     "select",
     "softmax",
+    "std",
     "sum",
     "summed_area",
     "threshold_bounds",
+    "var",
 ]
 
 

@@ -1,5 +1,6 @@
 """For each function: seeded arguments, and what NumPy makes of them."""
 
+import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -81,6 +82,27 @@ def _reduction(name):
     return case
 
 
+def _moment(name):
+    def case(random, dtype):
+        shape = _shape(random)
+        x, axis = _with_nan(random, _values(random, shape, dtype)), _axis(random, shape)
+        if random.random() < 0.35:
+            axis = tuple(random.permutation(len(shape))[: random.integers(len(shape) + 1)].tolist())
+        options = {"axis": axis, "keepdims": bool(random.integers(2))}
+        if name != "mean":
+            options["ddof"] = float(random.choice([0, 1, 2.5]))
+            x = np.asarray(x + 10_000) if dtype in ("float32", "float64") else x
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of lines that are too short
+            expected = getattr(np, name)(x.astype(float), **options)
+        scale = (
+            1e-3 if name != "mean" else 1 if "float" in dtype else 1 + abs(x * 1.0).max(initial=0)
+        )
+        return Case({"x": x}, expected, dtype if "float" in dtype else "float64", options, scale)
+
+    return case
+
+
 def _scan(operation):
     def case(random, dtype):
         shape = _shape(random)
@@ -133,11 +155,10 @@ def _recurrence(random, dtype):
         _values(random, _narrowed(random, terms.shape[1:]), dtype) if random.integers(2) else None
     )
     h, state = np.empty(terms.shape), 0 if start is None else start
-    for step in range(len(h)):
+    options = {"axis": axis, "reverse": bool(random.random() < 0.3)}
+    for step in range(len(h))[:: -1 if options["reverse"] else 1]:
         h[step] = state = factors[step] * state + terms[step]
-    return Case(
-        {"a": a, "b": b, "start": start}, np.moveaxis(h, 0, axis), dtype, {"axis": axis}, 30
-    )
+    return Case({"a": a, "b": b, "start": start}, np.moveaxis(h, 0, axis), dtype, options, 30)
 
 
 def _softmax(random, dtype):
@@ -145,6 +166,11 @@ def _softmax(random, dtype):
     x, axis = _values(random, shape, dtype), _axis(random, shape, optional=False)
     powers = np.exp(_wide(x))
     return Case({"x": x}, powers / powers.sum(axis, keepdims=True), dtype, {"axis": axis}, 1e-4)
+
+
+def _log_softmax(random, dtype):
+    case = _softmax(random, dtype)
+    return Case(case.arrays, np.log(case.expected), dtype, case.options, 4)
 
 
 def _norm(centres):
@@ -162,6 +188,36 @@ def _norm(centres):
         return Case(arrays, np.moveaxis(rows, -1, axis), dtype, {"axis": axis, "eps": 0.25}, 4)
 
     return case
+
+
+def _logsumexp(random, dtype):
+    shape = _shape(random)
+    x, axis = _with_nan(random, _values(random, shape, dtype)), _axis(random, shape)
+    if random.random() < 0.35:
+        axis = tuple(random.permutation(len(shape))[: random.integers(len(shape) + 1)].tolist())
+    options = {"axis": axis, "keepdims": bool(random.integers(2))}
+    with np.errstate(divide="ignore"):
+        expected = np.log(np.sum(np.exp(_wide(x)), **options))
+    return Case({"x": x}, expected, dtype, options, 1)
+
+
+def _cross_entropy(random, dtype):
+    shape = _shape(random, 1)
+    scores, axis = _values(random, shape, dtype), _axis(random, shape)
+    lines = np.moveaxis(_wide(scores), int(len(shape) > 1) if axis is None else axis, -1)
+    ignored = int(random.choice([-100, 0]))
+    target = np.asarray(random.integers(0, max(lines.shape[-1], 1), lines.shape[:-1]))
+    target[(random.random(target.shape) < 0.2) | (lines.shape[-1] == 0)] = ignored
+    chosen = (lines * (np.arange(lines.shape[-1]) == target[..., None])).sum(-1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        losses = np.where(target == ignored, 0, np.log(np.exp(lines).sum(-1)) - chosen)
+        ways = {"none": losses, "mean": losses.sum() / (target != ignored).sum()}
+    # A sum of many losses would overflow a half.
+    ways |= {} if dtype == "float16" else {"sum": losses.sum()}
+    reduction = str(random.choice(list(ways)))
+    options = {"axis": axis, "ignore_index": ignored, "reduction": reduction}
+    arrays = {"scores": scores, "target": target.astype("int64" if "32" in dtype else "int32")}
+    return Case(arrays, ways[reduction], dtype, options, 1)
 
 
 def _select(random, dtype):
@@ -229,6 +285,9 @@ def _matching(random, dtype):
 # Each function and type is a build, so the types are shared out among the functions.
 CASES = {
     "sum": (_reduction("sum"), "float32 int8 float16"),
+    "mean": (_moment("mean"), "float32 bfloat16 bool"),
+    "var": (_moment("var"), "float32 float64 int8"),
+    "std": (_moment("std"), "float32 bfloat16"),
     "min": (_reduction("min"), "float64 bool"),
     "max": (_reduction("max"), "uint16 bfloat16"),
     "argmin": (_reduction("argmin"), "float32 uint8"),
@@ -240,8 +299,11 @@ CASES = {
     "summed_area": (_summed_area, "float32 uint8"),
     "recurrence": (_recurrence, "float32 float64 float16"),
     "softmax": (_softmax, "float32 float64 bfloat16"),
+    "log_softmax": (_log_softmax, "float32 float16"),
     "layer_norm": (_norm(centres=True), "float32 float64 float16"),
     "rms_norm": (_norm(centres=False), "float32 bfloat16"),
+    "logsumexp": (_logsumexp, "float32 float64"),
+    "cross_entropy": (_cross_entropy, "float32 float16"),
     "select": (_select, "float32 int8 uint64"),
     "histogram": (_histogram, "float32 int16 float16"),
     "bincount": (_bincount, "uint8 int32 bool"),

@@ -128,6 +128,7 @@ OTHER_WAYS = {
         "55_warp_per_row",
         answer_to("55", "aligned = (starts", "aligned = false && (starts", "1024", "256"),
     ),
+    "56": ("56_warp_per_row", answer_to("56", "kBlockSize = 256", "kBlockSize = 1024")),
     "60": (
         answer_to("60", "= 256", "= 96"),
         answer_to("60", "std::uint8_t", "std::uint32_t"),
@@ -217,6 +218,9 @@ SERIAL = {
     "softmax": written("50_warp_per_row", "kLanes = 32", "kLanes = 1"),
     "layer_norm": written("54_shifted_sums", "kLanes = 32", "kLanes = 1"),
     "layer_norm_backward": written("55_warp_per_row", "kLanes = 32", "kLanes = 1"),
+    "cross_entropy": written(
+        "56_warp_per_row", "kLanes = 32", "kLanes = 1", "float sum", "double sum"
+    ),
     "select": written("60_one_thread"),
     "histogram": answer_to(
         "63",
@@ -236,6 +240,7 @@ ONE_BLOCK = {
     "softmax": written("50_warp_per_row", "<<<64,", "<<<1,"),
     "layer_norm": written("54_shifted_sums", "<<<64,", "<<<1,"),
     "layer_norm_backward": written("55_warp_per_row", "kBlocks = 32", "kBlocks = 1"),
+    "cross_entropy": written("56_warp_per_row", "<<<64,", "<<<1,"),
     "select": written("60_one_thread", "<<<4, 256", "<<<1, 1024"),
     "histogram": answer_to("65", FIT, "1U"),
     "recurrence": written("67_block_per_row", "<<<128,", "<<<1,"),
@@ -290,6 +295,16 @@ BESIDE_THE_POINT = {
             *("of_bias[at] = held_of_bias[slot];", ""),
         ),
         "global_atomics_per_1000",
+    ),
+    "maximum_in_a_pass_of_its_own": (
+        "56",
+        written(
+            "56_warp_per_row",
+            "  float sum = 0;\n",
+            "for (std::size_t at = threadIdx.x; at < columns; at += kLanes) "
+            "max = fmaxf(max, static_cast<float>(scores[row * columns + at]));\nfloat sum = 0;\n",
+        ),
+        "bytes_read_per_element",
     ),
     "copies_the_wrong_way_round": (
         "65",

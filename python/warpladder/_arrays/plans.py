@@ -57,15 +57,17 @@ class Launch(NamedTuple):
     """A result may take the place of an input that lies as it does."""
     way: str = ""
     """In words, if the function has several kernels for a type."""
+    binding: Binding | None = None
+    """If it is not the record's."""
 
 
 class Plan(NamedTuple):
     kernel: Kernel
     gathers: tuple[Form | None, ...]
     """For each input that the kernel wants in another layout."""
-    written: tuple[Form, ...]
+    written: tuple[Form | None, ...]
     """The results as the kernel writes them."""
-    results: tuple[Form, ...]
+    results: tuple[Form | None, ...]
     words: bytes
     in_place: bool
     refusal: str

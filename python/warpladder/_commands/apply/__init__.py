@@ -33,6 +33,7 @@ _NORM = Problem(
 PROBLEMS = {
     "sum": Problem(reductions.total),
     "exact_sum": Problem(reductions.exact_total),
+    **dict.fromkeys(["mean", "var", "std"], Problem(reductions.moment)),
     **dict.fromkeys(["argmin", "argmax"], Problem(reductions.extreme)),
     "threshold": Problem(reductions.threshold, ("at",)),
     "psnr": Problem(reductions.psnr, ("peak",), (2,), "two files"),
@@ -42,6 +43,8 @@ PROBLEMS = {
     "matching": Problem(arrays.matching, ("out",)),
     "softmax": Problem(lines.normalise, ("out", "axis")),
     **dict.fromkeys(["layer_norm", "rms_norm"], _NORM),
+    "logsumexp": Problem(lines.logsumexp, ("out", "axis")),
+    "cross_entropy": Problem(lines.cross_entropy, ("axis",), (2,), "scores and classes, two files"),
     "recurrence": Problem(lines.recurrence, ("out", "axis", "factor"), (1, 2), "one file or two"),
     "select": Problem(arrays.select, ("out", "at")),
     "histogram": Problem(arrays.histogram, ("out", "bins", "range")),
