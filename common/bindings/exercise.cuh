@@ -11,6 +11,7 @@
 #include "cross_entropy/job.hpp"
 #include "histogram/job.hpp"
 #include "layer_norm/job.hpp"
+#include "layer_norm_backward/job.hpp"
 #include "matching/job.hpp"
 #include "psnr/job.hpp"
 #include "recurrence/job.hpp"
@@ -102,6 +103,19 @@ template <typename T, Problem Which>
 cudaError_t exercise(Call& call, const T* input, const T* second, const T* third, void* result,
                      std::size_t rows, std::size_t columns, double number) {
   ::launch(job_of<T, Which>(call.stream, input, second, third, result, rows, columns, number));
+  return cudaGetLastError();
+}
+
+template <typename T>
+cudaError_t exercise_backward(Call& call, const T* input, const T* output_gradient,
+                              const float* means, const float* inverse_deviations, const T* weight,
+                              T* input_gradient, T* weight_gradient, T* bias_gradient,
+                              std::size_t rows, std::size_t columns, double epsilon) {
+  thread_local Scratch scratch;
+  scratch.rewind();
+  ::launch(NormBackwardJob<T>{input, output_gradient, rows, columns, weight, means,
+                              inverse_deviations, static_cast<float>(epsilon), input_gradient,
+                              weight_gradient, bias_gradient, scratch, call.stream});
   return cudaGetLastError();
 }
 

@@ -25,6 +25,7 @@ ARGUMENTS = {
     "41": (BYTES.reshape(-1, 2).astype(np.int32),),
     "51": (X,),
     "54": (X, X[0], X[1]),
+    "55": (X, X[::-1], X.mean(1), (X.var(1) + 1e-5) ** -0.5, X[0]),
     "56": (X, np.arange(len(X)) % 3),
     "61": (X, 0.5),
     "64": (BYTES,),
@@ -68,6 +69,16 @@ def test_a_wrong_kernel_is_not_raced(monkeypatch, capsys):
 def test_the_simulator_names_a_fault(monkeypatch):
     with pytest.raises(RuntimeError, match=r"your kernel 03 of float32 is faulty at line \d+"):
         with_cell(monkeypatch, "__syncthreads();", "")(X)
+
+
+@pytest.mark.slow
+def test_the_backward_stage_gives_the_three_gradients_that_pytorch_does():
+    torch = pytest.importorskip("torch")
+    tensors = [torch.from_numpy(one.copy()) for one in ARGUMENTS["55"][:4]]
+    own = race.own_kernel("55", find_stage("55").kernel)(*ARGUMENTS["55"][:4])
+    right = race._rivals("layer_norm_backward")["PyTorch"](*tensors)
+    assert race._disagreement(own, right) is None
+    assert race._disagreement((own[0], own[2], own[1]), right).startswith("in result 1, element")
 
 
 def test_wrong_arguments_are_named():

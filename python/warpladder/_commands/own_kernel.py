@@ -21,7 +21,11 @@ _FLOAT = ("float32",)
 _SUMMED = ("float32", "int32")
 _ROW_TYPES = ("float32", "float16", "bfloat16")
 _SAMPLES = ("uint8", "uint16", "float32")
-_EPSILON = 1e-5
+EPSILON = 1e-5
+BACKWARD = "layer_norm_backward"
+"""The one problem with five arrays and three results, which has a binding of its own."""
+_STATISTICS = ("means", "inverse_deviations")
+_OTHER_DTYPES = {"classes": "int64", **dict.fromkeys(_STATISTICS, "float32")}
 
 
 def _kept(place: Place, result: View) -> Any:
@@ -40,7 +44,7 @@ class Job:
     """What the stages of a problem take and give."""
 
     problem: str
-    """As exercise.cuh names it."""
+    """As exercise.cuh names it, if it shares the function `exercise`."""
     dtypes: tuple[str, ...]
     result: Callable[[Form], Form] = Form.in_c_order
     others: tuple[str, ...] = ()
@@ -67,6 +71,9 @@ JOBS: Mapping[str, Job] = {
     "matching": Job("kMatching", ("int32",), lambda x: dense("bool", x.shape[:1]), dimensions=2),
     "softmax": Job("kSoftmax", _ROW_TYPES, dimensions=2),
     "layer_norm": Job("kLayerNorm", _ROW_TYPES, others=("weight?", "bias?"), dimensions=2),
+    BACKWARD: Job(
+        "", ("float32", "bfloat16"), others=("gradient", *_STATISTICS, "weight?"), dimensions=2
+    ),
     "cross_entropy": Job(
         "kCrossEntropy", _ROW_TYPES, lambda x: dense("float32", x.shape[:1]), ("classes",), 2
     ),
@@ -94,7 +101,7 @@ class OwnKernel:
         if not needed <= len(others) <= len(names) or any(one is None for one in others[:needed]):
             raise TypeError(f"{self!r} takes other arguments than these {1 + len(others)}")
         given = {name.rstrip("?"): one for name, one in zip(names, others, strict=False)}
-        number = real_number("threshold", given.pop("threshold", _EPSILON))
+        number = real_number("threshold", given.pop("threshold", EPSILON))
         return waiting(self._run, {"x": x, **given}, list(given), number)
 
     def _run(self, place: Place, x: View, *rest: Any) -> Any:
@@ -105,17 +112,18 @@ class OwnKernel:
             raise ValueError(f"x must have {job.dimensions} dimensions, not {len(form.shape)}")
         if form.size == 0:
             raise ValueError("x is empty")
+        shapes = dict.fromkeys(["b", "gradient"], form.shape)
+        shapes |= dict.fromkeys(["start", "classes", *_STATISTICS], form.shape[:1])
         for name, other in zip(names, others, strict=True):
             if other:
-                require_dtype(name, other.form, ["int64" if name == "classes" else form.dtype])
-                shapes = {"b": form.shape, "start": form.shape[:1], "classes": form.shape[:1]}
+                require_dtype(name, other.form, [_OTHER_DTYPES.get(name, form.dtype)])
                 require_shape(name, other.form, shapes.get(name, form.shape[1:]))
         if self.problem == "psnr":
             number = PEAKS[form.dtype]
         if self.problem == "matching":
             require_shape("x", form, (form.shape[0], 2))
             number = id_count_of(place, x)
-        views = [x, *others, None, None][:3]
+        views = [x, *others, None, None][: len(self._operation.arrays)]
         if job.unpack:
             return job.unpack(place, place.evaluate(self._operation, views, number))
         return place.run(place.plan(self._operation, views, number), views)
@@ -124,17 +132,24 @@ class OwnKernel:
     def _operation(self) -> Operation:
         job = JOBS[self.problem]
 
-        def plan(
-            results: Sequence[Form], x: Form, second: Any, third: Any, number: float
-        ) -> Launch:
-            layouts = [one and one.in_c_order() for one in (x, second, third, *results)]
-            sizes = x.shape if job.dimensions else (1, x.size)
-            return Launch((x.dtype, f"Problem::{job.problem}"), layouts, [*sizes, number])
+        if self.problem == BACKWARD:
+            arrays, function, choice = ("x", *job.others), "exercise_backward", []
+        else:
+            arrays, function = ("x", "second?", "third?"), "exercise"
+            choice = [f"Problem::{job.problem}"]
+        by_column = 2 if self.problem == BACKWARD else 0
 
-        signature, folders = "in in in out int int float", (HARNESS, PROBLEMS, *self.includes)
-        binding = Binding("exercise.cuh", "exercise", signature, self.source, folders)
+        def results_of(x: Form, *_: object) -> list[Form]:
+            return [job.result(x), *[dense(x.dtype, x.shape[1:])] * by_column]
+
+        def plan(results: Sequence[Form], x: Form, *rest: Any) -> Launch:
+            *others, number = rest
+            layouts = [one and one.in_c_order() for one in (x, *others, *results)]
+            sizes = x.shape if job.dimensions else (1, x.size)
+            return Launch((x.dtype, *choice), layouts, [*sizes, number])
+
+        signature = "in " * len(arrays) + "out " * (1 + by_column) + "int int float"
+        folders = (HARNESS, PROBLEMS, *self.includes)
+        binding = Binding("exercise.cuh", function, signature, self.source, folders)
         refusal = f"{self.title} makes a CUDA call with an invalid argument"
-        arrays = "x", "second?", "third?"
-        return Operation(
-            self.title, arrays, binding, lambda x, *_: [job.result(x)], plan, None, refusal
-        )
+        return Operation(self.title, arrays, binding, results_of, plan, None, refusal)

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 import warpladder as wl
+from warpladder._arrays.dispatch import call
 from warpladder._arrays.operation import OPERATIONS
 from warpladder._catalog.stages import find_exercise
 from warpladder._commands import cell_magics
 from warpladder._commands.exercises.building import Source
 from warpladder._commands.exercises.folder import DEFAULT, Work
-from warpladder._commands.own_kernel import JOBS, OwnKernel
+from warpladder._commands.own_kernel import BACKWARD, EPSILON, JOBS, OwnKernel
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import shown
 from warpladder._views.wording import time_text
@@ -38,7 +39,24 @@ def _called_as_stage(problem: str, function: Callable[..., Any], x: Any, *others
     return function(x, *others)
 
 
+def _backward_in_library(x: Any, gradient: Any, _: Any, __: Any, weight: Any = None) -> Any:
+    """It finds the rows' statistics again."""
+    return call(OPERATIONS[BACKWARD], (gradient, x, weight), (1, EPSILON, True, True), None)
+
+
+def _backward_in_pytorch(x: Any, gradient: Any, means: Any, scales: Any, weight: Any = None) -> Any:
+    import torch
+
+    # It gives the gradients only of a weight and a bias that are there, and never reads the bias.
+    weight = x.new_ones(x.shape[1]) if weight is None else weight
+    return torch.ops.aten.native_layer_norm_backward(
+        gradient, x, x.shape[1:], means, scales, weight, weight, [True] * 3
+    )
+
+
 def _rivals(problem: str) -> dict[str, Callable[..., Any]]:
+    if problem == BACKWARD:
+        return {"the library": _backward_in_library, "PyTorch": _backward_in_pytorch}
     name = "cumsum" if problem.endswith("scan") else _OTHER_NAMES.get(problem, problem)
     functions = {"the library": getattr(wl, name), "PyTorch": OPERATIONS[name].peer}
     return {who: partial(_called_as_stage, problem, one) for who, one in functions.items() if one}
@@ -71,6 +89,9 @@ def _disagreement(own: Any, right: Any) -> str | None:
     """Loosely, since each adds in its own order. `check` is the judge of an exercise."""
     if own is None or right is None:
         return None if own is right else f"yours gives {own}, and the library {right}"
+    if isinstance(right, tuple) and hasattr(right[0], "dtype"):
+        whys = enumerate(map(_disagreement, own, right))
+        return next((f"in result {number}, {why}" for number, why in whys if why), None)
     kind = f"{own.dtype} {right.dtype}"
     share = 0 if "float" not in kind else 2**-6 if "16" in kind else 1e-3
     own, right = _on_host(own), _on_host(right)
