@@ -21,6 +21,7 @@ Suites backward_suites(const std::vector<std::string>& specials) {
       {"quick", {{"bf16"}, matrix_workloads({{8192, 4096}})}},
       {"verify", {{"f32", "bf16"}, awkward}},
       {"verify", {{"f32"}, edges}},
+      {"verify", {{"f32"}, matrix_workloads({{2, 12'301}}), {kLibrary}}},  // long and unaligned
       {"explain", {{"f32"}, matrix_workloads({{64, 1024}})}},
   };
 }
