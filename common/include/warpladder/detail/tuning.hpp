@@ -51,7 +51,7 @@ struct ReduceFlat {
   static constexpr unsigned kExtremeLoads = 6;
   template <typename T>
   static constexpr unsigned kExtremeBlocksEach = sizeof(T) == 4 ? 3 : 1;
-  /// Not timed: the most blocks with which nothing spills.
+  /// Not timed: the most blocks that leave a variance of floats or doubles enough registers.
   template <typename Number>
   static constexpr unsigned kVarianceBlocksEach = sizeof(Number) == 4 ? 3 : 2;
   /// Bytes cost the PSNR least to process, so they gain from a deeper queue: this many pairs.

@@ -16,7 +16,7 @@ _LEFT, _WIDTH = LEFT + 56, SPAN - 56 - 96
 
 def _block_of_each_row(page: Page, blocks: int, rows: int) -> dict[int, int]:
     """The input is what a block reads first."""
-    reads = {}
+    reads: dict[int, int] = {}
     for block in range(blocks):
         steps = page.simulation.steps(page.stage(), block, _GPU)
         loads = [one for one in steps if one.operation == "global_load"]
