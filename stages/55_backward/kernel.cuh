@@ -8,13 +8,13 @@ namespace {
 
 // Both directions need the same two sums: of a gradient, and of that gradient times z.
 struct alignas(8) Sums {
-  float plain = 0, times_z = 0;
+  float plain, times_z;
   __device__ void add(Sums more) { *this = {plain + more.plain, times_z + more.times_z}; }
 };
 
 // Every lane gets the total.
 __device__ Sums sum_of_warp(Sums own) {
-  for (unsigned apart = 16; apart > 0; apart /= 2) {
+  for (int apart = 16; apart > 0; apart /= 2) {
     own.add({__shfl_xor_sync(~0U, own.plain, apart), __shfl_xor_sync(~0U, own.times_z, apart)});
   }
   return own;
@@ -61,10 +61,10 @@ __global__ void __launch_bounds__(1024) take_rows(ladder::NormBackwardJob<T> job
     return reinterpret_cast<const Vector*>(job.weight)[vector];
   };
 
-  Sums down[Width];
+  Sums down[Width] = {};
   auto next = load(blockIdx.x, own);
   for (std::size_t row = blockIdx.x; row < job.rows; row += gridDim.x) {
-    Sums along;
+    Sums along{};
     for (unsigned other = threadIdx.x; other < vectors; other += blockDim.x) {
       if (other != own) load(row, other).add_to(along, weight_of(other));  // in another strip
     }
@@ -91,7 +91,7 @@ __global__ void __launch_bounds__(1024) take_rows(ladder::NormBackwardJob<T> job
 template <typename T>
 __global__ void add_parts(ladder::NormBackwardJob<T> job, const Sums* parts, unsigned count) {
   parts += std::size_t{blockIdx.x} * count;
-  Sums total;
+  Sums total{};
   for (unsigned part = threadIdx.x; part < count; part += 32) total.add(parts[part]);
   total = sum_of_warp(total);
   if (threadIdx.x == 0) job.bias_gradient[blockIdx.x] = total.plain;

@@ -8,13 +8,13 @@ namespace {
 
 // Both directions need the same two sums: of a gradient, and of that gradient times z.
 struct alignas(8) Sums {
-  float plain = 0, times_z = 0;
+  float plain, times_z;
   __device__ void add(Sums more) { *this = {plain + more.plain, times_z + more.times_z}; }
 };
 
 // Every lane gets the total.
 __device__ Sums sum_of_warp(Sums own) {
-  for (unsigned apart = 16; apart > 0; apart /= 2) {
+  for (int apart = 16; apart > 0; apart /= 2) {
     own.add({__shfl_xor_sync(~0U, own.plain, apart), __shfl_xor_sync(~0U, own.times_z, apart)});
   }
   return own;

@@ -67,7 +67,7 @@ WRONG = [
     ("55", ("along.plain + held", "held"), "one_row", "1x1"),
     ("55", ("part < count; part += 32", "part < 1; part += 32"), "several_rows", "2x1"),
     ("55", ("add({held.gradient(i), ", "add({held.g(i, weight), "), "weight", "1x1"),
-    ("55", ("    Sums along;\n", "", "  Sums down[", "  Sums along, down["), "next_row", None),
+    ("55", ("Sums along{};", "", "Sums down[", "Sums along{}, down["), "next_row", None),
     ("55", ("if (other != own)", "if (false)"), "long_row", None),
     ("55", ("job.columns == 0", "job.rows * job.columns == 0"), "no_rows", "0x1"),
     ("56", (LOSS, f"row.max + logf(row.sum) - {SCORE}"), "large_scores", None),
