@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <vector>
 #include <warpladder/detail/blocks/vector.cuh>
 
+#include "cases/array_verdict.hpp"
 #include "cases/trial.hpp"
 #include "inputs/element_types.hpp"
 #include "runtime.hpp"
@@ -75,15 +75,22 @@ struct SharedCopy {
   /// The output of the timed run and the checksum of another must add up to the input's, `right`.
   /// Values with few bits can do that by chance, so no poisoned float may be left either.
   Verdict judge(const void* input, void* output, unsigned* checksum, unsigned right) const {
-    std::vector<unsigned> words(share().written * tile_size());
-    download(words.data(), static_cast<const unsigned*>(output), words.size());
-    if (std::find(words.begin(), words.end(), ~0U) != words.end()) {
-      return {false, "a word left unwritten", "none"};
+    unsigned got = 0;
+    auto* part = static_cast<unsigned*>(staging());
+    const std::size_t words = share().written * tile_size();
+    for (std::size_t first = 0; first < words; first += kStagingBytes / sizeof(unsigned)) {
+      const std::size_t size = std::min(kStagingBytes / sizeof(unsigned), words - first);
+      download(part, static_cast<const unsigned*>(output) + first, size);
+      unsigned unwritten = 0;
+      for (std::size_t at = 0; at < size; ++at) {
+        got ^= part[at];
+        unwritten += part[at] == ~0U ? 1 : 0;
+      }
+      if (unwritten > 0) return {false, "a word left unwritten", "none"};
     }
     check(cudaMemset(checksum, 0, sizeof(unsigned)), "clearing the checksum");
     run(input, output, checksum, /*adds=*/true, nullptr);
-    unsigned got = download(checksum);
-    for (const unsigned word : words) got ^= word;
+    got ^= download(checksum);
     return {got == right, "checksum " + to_text(got), "checksum " + to_text(right)};
   }
 

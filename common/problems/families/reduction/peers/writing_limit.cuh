@@ -42,14 +42,14 @@ class WritingLimitTrial final : public InputTrial<Input> {
 };
 
 /// Where the result does not count, the limit only reads.
-template <typename Input>
+template <typename Input, typename Writing = WritingLimitTrial<Input>>
 bool add_writing_limit() {
   const auto prepare = [](const Workload& workload) -> std::unique_ptr<Trial> {
     const SharedInput input = last_input_of<Input>(workload);
     if (static_cast<const Input*>(input.get())->must_write == 0) {
       return std::make_unique<LimitTrial<Input>>(workload);
     }
-    return std::make_unique<WritingLimitTrial<Input>>(workload);
+    return std::make_unique<Writing>(workload);
   };
   return add_variant({Input::kProblem, "limit", type_name<typename Input::Element>(), prepare});
 }

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "families/reduction/add_float_stage.hpp"
+#include "segment_sum/input.hpp"
+
+#define LADDER_ADD_STAGE(...) LADDER_ADD_FLOAT_STAGE(SegmentSumInput, __VA_ARGS__)

@@ -1,0 +1,16 @@
+#include <warpladder/segments.cuh>
+
+#include "segment_sum/add_stage.hpp"
+
+namespace {
+
+template <typename T>
+void launch(const ladder::SegmentSumJob<T>& job) {
+  const warpladder::Segments<int> segments{job.offsets, job.segments, job.count};
+  auto& workspace = job.scratch.workspace(warpladder::segment_scratch_bytes<T>(segments));
+  ladder::check(warpladder::segment_sum(job.input, segments, job.sums, workspace, job.stream));
+}
+
+}  // namespace
+
+LADDER_ADD_STAGE(ladder::kLibrary, ladder::kNoCap, "")
