@@ -1,7 +1,11 @@
+import math
+
+import pytest
+
 import sample_results as sample
 from test_charts import assert_labels_are_clear, words_in
 from warpladder._results.ladder import ladder_for, ladders, special_ladders
-from warpladder._views.charts import aspects, coalescing, draw, draw_coalescing, inputs, page
+from warpladder._views.charts import aspects, coalescing, draw, draw_coalescing, inputs, mixes, page
 from warpladder._views.results_table import markdown
 
 SHAPES = ("12500000x2", "1048576x24", "4999x5001", "5000x5000", "2x12500000", "16384x16384")
@@ -76,6 +80,54 @@ def test_special_inputs_are_shown_as_times():
     )
     assert_labels_are_clear(inputs.inputs_chart(plain, specials, source(results, plain)))
     assert "## threshold, f32, 2^10 elements, no_hit" in markdown(results)
+
+
+MIXES = ("/mean_4", "/mean_16", "", "/mean_256", "/mean_4096", "/few_long", "/power_law")
+SEGMENT_SUM = {
+    "70_thread_per_segment": (200, 200, 100, 50, 100, 0.25, 0.1),
+    "71_warp_per_segment": (10, 40, 150, 300, 300, 4, 1),
+    "72_even_split": (100, 200, 250, 250, 250, 200, 200),
+    "library": (200, 250, 280, 300, 300, 300, 250),
+    "cub": (100,) * 7,
+    "cub_segmented": (2, 6, 25, 100, 300, 30, None),
+    "limit": (220, 270, 300, 310, 310, 310, 270),
+}
+
+
+def segments():
+    """The plain input comes first, as in a run."""
+    rows = [
+        row("segment_sum", variant, f"268435456{mix}", speed)
+        for variant, speeds in SEGMENT_SUM.items()
+        for mix, speed in zip(MIXES, speeds, strict=True)
+        if speed
+    ]
+    return sample.results(sorted(rows, key=lambda one: one["name"].count("/")))
+
+
+def test_every_stage_is_charted_against_every_mix_of_lengths(tmp_path):
+    results = segments()
+    (plain,) = ladders(results)
+    figure = mixes.mixes_chart(plain, special_ladders(results, plain), source(results, plain))
+    assert_labels_are_clear(figure)
+    (axes,) = figure.axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == [
+        *("mean 4", "mean 16", "mean 64", "mean 256", "mean 4096", "a few long", "power law")
+    ]
+    drawn = [list(line.get_ydata()) for line in axes.lines]
+    for speeds in SEGMENT_SUM.values():
+        seconds = [0.1 / speed if speed else math.nan for speed in speeds]
+        assert pytest.approx(seconds, nan_ok=True) in drawn
+
+    (svg,) = [path for path in draw(results, tmp_path) if path.name.endswith("_inputs.svg")]
+    assert "changes the time of stage 70 by 2,000x" in words_in(svg)
+    assert "the library by 1.50x" in words_in(svg)
+
+
+def test_one_mix_alone_makes_no_such_chart():
+    results = sample.results([row("segment_sum", "library", "1024", 100)])
+    (plain,) = ladders(results)
+    assert mixes.mixes_chart(plain, [], source(results, plain)) is None
 
 
 def test_coalescing_stands_beside_bandwidth(tmp_path):

@@ -32,7 +32,9 @@ class Problem:
     composed: Sequence[str] = ()
     """The peers, by variant, that we put together from calls that do other jobs."""
     inputs: Mapping[str, str] = field(default_factory=dict)
-    """Labels of its special inputs."""
+    """Labels of its special inputs, and under "" of the plain one."""
+    inputs_vary: str = ""
+    """What differs between them, if they are to be charted along one axis."""
     coalescing_chart: str = ""
     """Problems that give the same name share a chart."""
     runs_in_rounds: bool = False
@@ -47,7 +49,7 @@ class Problem:
         return Stage(f"{self.name}.library", "Library", self.name, None, None)
 
     def input_label(self, special: str | None) -> str:
-        return self.inputs.get(special, special.replace("_", " ")) if special else "plain"
+        return self.inputs.get(special or "", (special or "plain").replace("_", " "))
 
     def probes(self) -> Probes:
         probes = self._declared("probes.py", "PROBES")

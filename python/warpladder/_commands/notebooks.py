@@ -22,7 +22,7 @@ from warpladder._commands.run import Request
 from warpladder._commands.run.folder import RESULTS
 from warpladder._commands.run.measured import run_on_gpu
 from warpladder._results import Results, load, recorded_files
-from warpladder._results.ladder import ladder_for
+from warpladder._results.ladder import ladder_for, special_ladders
 from warpladder._sim import stages as simulator
 from warpladder._system import machine
 from warpladder._system.console import plain_console
@@ -32,6 +32,7 @@ from warpladder._system.paths import ROOT, shown
 from warpladder._views.charts.accuracy import accuracy_chart, accuracy_of
 from warpladder._views.charts.counts import counts_chart
 from warpladder._views.charts.ladder import ladder_chart
+from warpladder._views.charts.mixes import mixes_chart
 from warpladder._views.charts.page import house_style, source_of
 from warpladder._views.charts.sizes import sizes_chart
 
@@ -55,6 +56,8 @@ def _timing_charts(results: Results, problem: str, *, recorded: bool) -> list[Ou
     with house_style():
         figures = [ladder_chart(ladder, source), sizes_chart(ladder, source)]
         figures.append(accuracy_chart(accuracy, source) if accuracy else None)
+        if find_problem(problem).inputs_vary:
+            figures.append(mixes_chart(ladder, special_ladders(results, ladder), source))
         return [_picture(figure) for figure in figures if figure]
 
 

@@ -1,13 +1,14 @@
 #include "families/segments/suites.hpp"
 
 #include <cmath>
+#include <initializer_list>
 
 namespace ladder {
 namespace {
 
-std::vector<Workload> by_mix(std::size_t count) {
+std::vector<Workload> by_mix(std::size_t count, std::initializer_list<const char*> mixes) {
   std::vector<Workload> workloads;
-  for (const char* mix : {"mean_4", "mean_16", "mean_256", "mean_4096", "few_long", "power_law"}) {
+  for (const char* mix : mixes) {
     workloads.push_back(special_workload(count, mix));
   }
   return workloads;
@@ -16,7 +17,7 @@ std::vector<Workload> by_mix(std::size_t count) {
 std::vector<Workload> edges() {
   const auto counting = [](std::size_t index) { return static_cast<double>(index) + 1; };
   const auto nan_first = [](std::size_t index) {
-    return index == 0 ? NAN : static_cast<double>(index);
+    return index == 0 ? NAN : static_cast<double>(index % 3);
   };
   return {
       {0},
@@ -37,11 +38,13 @@ std::vector<Workload> edges() {
 Suites segment_suites() {
   return {
       {"full", {{"f32"}, {{1 << 20}, {1 << 24}, {1 << 28}}}},
-      {"full", {{"f32"}, by_mix(1 << 28)}},
+      {"full",
+       {{"f32"},
+        by_mix(1 << 28, {"mean_4", "mean_16", "mean_256", "mean_4096", "few_long", "power_law"})}},
       {"quick", {{"f32"}, {{1 << 24}}}},
+      {"quick", {{"f32"}, by_mix(1 << 24, {"mean_4", "few_long"})}},
       {"verify", {{"f32"}, edges()}},
-      {"verify",
-       {{"f32"}, {special_workload(2001, "mean_4"), special_workload(2001, "power_law")}}},
+      {"verify", {{"f32"}, by_mix(2001, {"mean_4", "few_long", "power_law"})}},
       {"explain", {{"f32"}, {{1 << 16}}}},
   };
 }

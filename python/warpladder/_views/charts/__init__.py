@@ -25,6 +25,7 @@ from warpladder._views.charts.counts import counts_chart
 from warpladder._views.charts.gains import gains_chart
 from warpladder._views.charts.inputs import inputs_chart
 from warpladder._views.charts.ladder import ladder_chart
+from warpladder._views.charts.mixes import mixes_chart
 from warpladder._views.charts.page import Source, house_style, source_of, write
 from warpladder._views.charts.portrait import (
     SIDE_BY_SIDE,
@@ -95,7 +96,8 @@ def draw(
             name = f"{stem}_{ladder.problem}_{ladder.element_type}"
             if accuracy := accuracy_of(results, ladder):
                 written += write(accuracy_chart(accuracy, source), out, f"{name}_accuracy")
-            if figure := inputs_chart(ladder, special_ladders(results, ladder), source):
+            by_input = mixes_chart if described(ladder.problem).inputs_vary else inputs_chart
+            if figure := by_input(ladder, special_ladders(results, ladder), source):
                 written += write(figure, out, f"{name}_inputs")
         if portrait := portrait_of(results):
             figure = portrait_chart(results, portrait, recorded=recorded)
