@@ -4,6 +4,7 @@
 #include <cstring>
 #include <optional>
 #include <tuple>
+#include <type_traits>
 #include <warpladder/results.hpp>
 
 #include "argmin/job.hpp"
@@ -16,6 +17,8 @@
 #include "psnr/job.hpp"
 #include "recurrence/job.hpp"
 #include "scan/job.hpp"
+#include "segment_scan/job.hpp"
+#include "segment_sum/job.hpp"
 #include "select/job.hpp"
 #include "softmax/job.hpp"
 #include "sum/job.hpp"
@@ -32,6 +35,8 @@ enum class Problem {
   kMatching,
   kSoftmax,
   kLayerNorm,
+  kSegmentSum,
+  kSegmentScan,
   kSelect,
   kHistogram,
   kCrossEntropy,
@@ -54,7 +59,7 @@ InputTexture& texture_over(const T* input, std::size_t count) {
   return *texture;
 }
 
-/// `number` is the threshold, the peak, epsilon or the count of ids.
+/// `number` is the threshold, the peak, epsilon, or the count of ids or of segments.
 template <typename T, Problem Which>
 auto job_of(cudaStream_t stream, const T* input, const T* second, const T* third, void* result,
             std::size_t rows, std::size_t columns, double number) {
@@ -83,6 +88,11 @@ auto job_of(cudaStream_t stream, const T* input, const T* second, const T* third
     return SoftmaxJob<T>{input, rows, columns, output, scratch, stream};
   } else if constexpr (Which == Problem::kLayerNorm) {
     return NormJob<T>{input, rows, columns, second, third, level, output, scratch, stream};
+  } else if constexpr (Which == Problem::kSegmentSum || Which == Problem::kSegmentScan) {
+    using Job =
+        std::conditional_t<Which == Problem::kSegmentSum, SegmentSumJob<T>, SegmentScanJob<T>>;
+    const auto* offsets = reinterpret_cast<const int*>(second);
+    return Job{input, count, offsets, static_cast<std::size_t>(number), output, scratch, stream};
   } else if constexpr (Which == Problem::kSelect) {
     // The result starts with the count, in 16 bytes so that the elements stay aligned.
     auto* kept = static_cast<std::size_t*>(result);

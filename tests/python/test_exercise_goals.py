@@ -156,6 +156,16 @@ OTHER_WAYS = {
     "66": ("67", "67_block_per_row"),
     "67": ("67_block_per_row", answer_to("67", "kLoadsInFlight = 8", "kLoadsInFlight = 1")),
     "68": ("68_two_slots", answer_to("68", "kSlots = 4", "kSlots = 3", "kLead = 2", "kLead = 1")),
+    "70": ("71", "72"),
+    "71": (
+        answer_to("71", "= 128", "= 32"),
+        answer_to("71", "start + lane", "start + 31 - lane", "= 128", "= 512"),
+    ),
+    "72": ("72_share_for_each_warp", answer_to("72", "= 256", "= 128", "= 15", "= 8")),
+    "73": (
+        answer_to("73", "kBlockSize = 256", "kBlockSize = 64"),
+        answer_to("73", "if (head < offsets[segment + 1])", "if (head < offsets[segments])"),
+    ),
 }
 
 FIT = "ladder::blocks_that_fit(kBlockSize)"
@@ -222,6 +232,8 @@ SERIAL = {
         "56_warp_per_row", "kLanes = 32", "kLanes = 1", "float sum", "double sum"
     ),
     "select": written("60_one_thread"),
+    "segment_sum": answer_to("70", "kBlockSize = 128", "kBlockSize = 1"),
+    "segment_scan": written("73_thread_per_segment"),
     "histogram": answer_to(
         "63",
         *("  const std::size_t start = ", "  if (threadIdx.x > 0) return;\n  const auto start = "),
@@ -242,6 +254,14 @@ ONE_BLOCK = {
     "layer_norm_backward": written("55_warp_per_row", "kBlocks = 32", "kBlocks = 1"),
     "cross_entropy": written("56_warp_per_row", "<<<64,", "<<<1,"),
     "select": written("60_one_thread", "<<<4, 256", "<<<1, 1024"),
+    "segment_sum": answer_to(
+        "70",
+        *("  const std::size_t segment = " + OWN_START + ";\n", ""),
+        "if (segment >= segments) return;",
+        "for (std::size_t segment = threadIdx.x; segment < segments; segment += kBlockSize) {",
+        *("sums[segment] = sum;", "sums[segment] = sum; }", "<<<blocks,", "<<<1,"),
+    ),
+    "segment_scan": written("73_thread_per_segment", "<<<16, 64", "<<<1, 1024"),
     "histogram": answer_to("65", FIT, "1U"),
     "recurrence": written("67_block_per_row", "<<<128,", "<<<1,"),
     **{problem: scan_in_one_block(problem) for problem in SCANS},
@@ -314,6 +334,11 @@ BESIDE_THE_POINT = {
             *("[value][lane]", "[lane][value]", "[bin][(lane + copy) % 32]", "[copy][bin]"),
         ),
         "wavefronts_per_shared_atomic",
+    ),
+    "lanes_queue_at_one_sum": (
+        "72",
+        answer_to("72", "if (__all_sync(", "if (false && __all_sync("),
+        "atomics_per_1000",
     ),
     "thread_per_column": ("27", answer_to("26", "= 32", "= 512"), "depth_in_a_block"),
     "bytes_one_by_one": (

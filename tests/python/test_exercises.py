@@ -84,6 +84,17 @@ WRONG = [
     ("67", ("later.a * earlier.b + later.b", "earlier.a * later.b + earlier.b"),
      "wrong_steps", "1x2"),
     ("67", ("so_far.a * state + so_far.b", "state + so_far.b"), "lost_carry", "1x35"),
+    ("70", ("sum += input[index];\n  sums[segment] = sum;", "sums[segment] = sum += input[index];"),
+     "empty_segment", None),
+    ("71", ("for (unsigned index = start + lane; index < end; index += 32)",
+            "if (const unsigned index = start + lane; index < end)"), "long_segment", None),
+    ("72", ("while (first + item == end)", ""), "empty_segment", None),
+    ("73", ("earlier.sum + later.sum, earlier.has_head", "earlier.sum + later.sum, false"),
+     "dropped_elements", None),
+    ("73", ("if (!own.has_head) publish", "publish"), "long_segment", None),
+    ("73", ("later.has_head ? later : Stretch<T>{earlier.sum + later.sum, earlier.has_head}",
+            "{earlier.sum * !later.has_head + later.sum, earlier.has_head || later.has_head}"),
+     "leak", None),
 ]  # fmt: skip
 
 # stage, the change; then the finding's kind, and text on the line that it names.
@@ -107,6 +118,10 @@ FAULTY = [
     ("62", ("running == 0;", "back <= 32;"), "global_race", "output["),
     ("63", ("atomicAdd(&counts[value], Count{1})", "++counts[value]"), "global_race", "++counts"),
     ("64", ("= 0;\n  __syncthreads();", "= 0;"), "shared_race", "bins["),
+    ("72", ("  atomicAdd(&sums[segment], sum);\n}", "  sums[segment] += sum;\n}"),
+     "global_race", "sums[segment]"),
+    ("73", ("atomicOr(&flags[head / 32], 1U << head % 32)", "flags[head / 32] |= 1U << head % 32"),
+     "global_race", "flags[head"),
     ("01", ("stride *= 2", "stride *= 1"), "never_ends", None),
     ("00", ("cudaMemsetAsync(", "for (volatile int on = 1; on;) {} (void)("), "never_ends", "for"),
 ]  # fmt: skip

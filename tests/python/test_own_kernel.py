@@ -12,6 +12,7 @@ from warpladder._system.errors import UnusableError
 RANDOM = np.random.default_rng(1)
 X = RANDOM.random((9, 70), np.float32)
 BYTES = RANDOM.integers(0, 256, 500, np.uint8)
+OFFSETS = np.array([0, 0, 5, 600, 600, X.size], np.int32)
 ARGUMENTS = {
     "03": (X,),
     "11": (X,),
@@ -30,6 +31,8 @@ ARGUMENTS = {
     "61": (X, 0.5),
     "64": (BYTES,),
     "67": (X, X, X[:, 0]),
+    "72": (X, OFFSETS),
+    "73": (X, OFFSETS),
 }
 
 
@@ -95,3 +98,10 @@ def test_with_no_kernel_it_says_how_to_begin(monkeypatch, tmp_path):
     monkeypatch.setattr(race, "DEFAULT", tmp_path)
     with pytest.raises(UnusableError, match="Begin with %start 09"):
         race.own_kernel("09", None)
+
+
+@pytest.mark.parametrize("offsets", [[1, X.size], [0, X.size + 1], [0, 9, 5, X.size], []])
+def test_offsets_that_a_stage_could_not_trust_are_refused(offsets):
+    kernel = race.own_kernel("70", find_stage("70").kernel)
+    with pytest.raises(ValueError, match="offsets must start at 0"):
+        race.race(kernel, (X, np.array(offsets, np.int32)))

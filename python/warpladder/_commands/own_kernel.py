@@ -25,7 +25,7 @@ EPSILON = 1e-5
 BACKWARD = "layer_norm_backward"
 """The one problem with five arrays and three results, which has a binding of its own."""
 _STATISTICS = ("means", "inverse_deviations")
-_OTHER_DTYPES = {"classes": "int64", **dict.fromkeys(_STATISTICS, "float32")}
+_OTHER_DTYPES = {"classes": "int64", "offsets": "int32", **dict.fromkeys(_STATISTICS, "float32")}
 
 
 def _kept(place: Place, result: View) -> Any:
@@ -80,6 +80,8 @@ JOBS: Mapping[str, Job] = {
     "select": Job(
         "kSelect", _FLOAT, lambda x: dense(x.dtype, [4 + x.size]), ("threshold",), unpack=_kept
     ),
+    "segment_sum": Job("kSegmentSum", _FLOAT, others=("offsets",)),
+    "segment_scan": Job("kSegmentScan", _FLOAT, lambda x: dense(x.dtype, [x.size]), ("offsets",)),
     "histogram": Job("kHistogram", ("uint8",), lambda _: dense("int64", [256])),
     "recurrence": Job("kRecurrence", _FLOAT, others=("b", "start?"), dimensions=2),
 }
@@ -114,6 +116,10 @@ class OwnKernel:
             raise ValueError("x is empty")
         shapes = dict.fromkeys(["b", "gradient"], form.shape)
         shapes |= dict.fromkeys(["start", "classes", *_STATISTICS], form.shape[:1])
+        if "offsets" in names:
+            if (number := others[0].form.size - 1) < 1:
+                raise ValueError("offsets must hold at least a start and an end")
+            shapes["offsets"] = (number + 1,)
         for name, other in zip(names, others, strict=True):
             if other:
                 require_dtype(name, other.form, [_OTHER_DTYPES.get(name, form.dtype)])
@@ -139,7 +145,9 @@ class OwnKernel:
             choice = [f"Problem::{job.problem}"]
         by_column = 2 if self.problem == BACKWARD else 0
 
-        def results_of(x: Form, *_: object) -> list[Form]:
+        def results_of(x: Form, second: Any, *_: object) -> list[Form]:
+            if self.problem == "segment_sum":
+                return [dense(x.dtype, [second.size - 1])]
             return [job.result(x), *[dense(x.dtype, x.shape[1:])] * by_column]
 
         def plan(results: Sequence[Form], x: Form, *rest: Any) -> Launch:

@@ -1,6 +1,7 @@
 """A learner's kernel on their own array, beside PyTorch and the library."""
 
 import importlib.util
+import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,11 @@ from warpladder._system.paths import shown
 from warpladder._views.wording import time_text
 
 _SECONDS_EACH = 1
-_OTHER_NAMES = {"threshold": "threshold_bounds", "histogram": "bincount"}
+_OTHER_NAMES = {
+    "threshold": "threshold_bounds",
+    "histogram": "bincount",
+    "segment_scan": "segment_cumsum",
+}
 
 
 def _called_as_stage(problem: str, function: Callable[..., Any], x: Any, *others: Any) -> Any:
@@ -32,6 +37,8 @@ def _called_as_stage(problem: str, function: Callable[..., Any], x: Any, *others
             return function(x, x >= others[0])
         case "histogram":
             return function(x.reshape(-1), minlength=256)
+        case "segment_sum" | "segment_scan":
+            return function(x.reshape(-1), *others)
         case "cross_entropy":
             return function(x, *others, reduction="none")
         case "recurrence" if len(others) == 2:
@@ -57,7 +64,7 @@ def _backward_in_pytorch(x: Any, gradient: Any, means: Any, scales: Any, weight:
 def _rivals(problem: str) -> dict[str, Callable[..., Any]]:
     if problem == BACKWARD:
         return {"the library": _backward_in_library, "PyTorch": _backward_in_pytorch}
-    name = "cumsum" if problem.endswith("scan") else _OTHER_NAMES.get(problem, problem)
+    name = _OTHER_NAMES.get(problem, "cumsum" if problem.endswith("scan") else problem)
     functions = {"the library": getattr(wl, name), "PyTorch": OPERATIONS[name].peer}
     return {who: partial(_called_as_stage, problem, one) for who, one in functions.items() if one}
 
@@ -140,7 +147,16 @@ def _time(kernel: OwnKernel, arguments: tuple[Any, ...]) -> None:
         print("PyTorch has no such operation.")
 
 
+def _require_whole_cover(x: Any, offsets: Any) -> None:
+    """A stage trusts its offsets, and on a GPU a stray access would end the notebook's process."""
+    bounds = _on_host(offsets).ravel()
+    if [*bounds[:1], *bounds[-1:]] != [0, math.prod(x.shape)] or (np.diff(bounds) < 0).any():
+        raise ValueError("offsets must start at 0, never fall, and end at the size of x")
+
+
 def race(kernel: OwnKernel, arguments: tuple[Any, ...]) -> None:
+    if JOBS[kernel.problem].others == ("offsets",) and len(arguments) == 2:
+        _require_whole_cover(*arguments)
     if why := _disagreement(kernel(*arguments), _rivals(kernel.problem)["the library"](*arguments)):
         print(f"There is no race, because the results differ: {why}.")
         return

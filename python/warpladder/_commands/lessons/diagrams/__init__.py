@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 
 from warpladder._commands.lessons.diagrams import (
+    balance,
     copies,
     directions,
     elements,
@@ -21,6 +22,7 @@ _DRAWINGS: tuple[Callable[..., None], ...] = (
     *(requests.sectors, requests.banks, requests.matrix),
     *(grids.walk, grids.tiles, grids.traffic, grids.rounds),
     *(elements.passes, elements.ranks),
+    balance.balance,
     copies.ring,
     directions.directions,
 )
