@@ -406,6 +406,7 @@ struct Sort {
   /// together.
   static constexpr unsigned kLooksOfLarge = 4;
   static constexpr unsigned kLooksOfSmall = 8;
+  static constexpr unsigned kStoresInFlight = 16;
   static constexpr unsigned kValueBytesInFlight = 128;
   static constexpr std::size_t kLeadBytes = 8 << 20;
   static constexpr unsigned kCountThreads = 1024;

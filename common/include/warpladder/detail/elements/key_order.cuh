@@ -15,7 +15,7 @@ using UnsignedOf = std::conditional_t<
     std::conditional_t<Bytes == 2, std::uint16_t,
                        std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
 
-/// A key travels as its bits. Its rank is an unsigned number that rises with it.
+/// A key travels as its bits. Its rank is an unsigned number that rises in the sort's order.
 template <typename Key>
 struct KeyOrder {
   static_assert(kIsNumber<Key> && sizeof(Key) <= 8, "a key is an integer or floating point");
@@ -32,26 +32,41 @@ struct KeyOrder {
 
   bool descending;
 
-  /// Where the order descends, it falls.
-  [[nodiscard]] __device__ Bits rank_of(Bits bits) const {
-    if constexpr (kIsFloat) {
-      const Bits size = bits & (kSign - 1);
-      const Bits rank = bits == size ? kInfinity + size : kInfinity - size;
-      bits = size > kInfinity ? kLargest : rank;
-    } else if constexpr (std::is_signed_v<Key>) {
-      bits ^= kSign;
-    }
-    return bits ^ (descending ? kLargest : Bits{});
+  /// A rank is a key's code with these bits turned over. A pass applies them to its 256 bins, which
+  /// is cheaper than to every key.
+  [[nodiscard]] __device__ Bits flips() const {
+    return (descending ? kLargest : Bits{}) ^ (!kIsFloat && std::is_signed_v<Key> ? kSign : Bits{});
   }
+
+  __device__ static Bits code_of(Bits bits) {
+    if constexpr (!kIsFloat) return bits;
+    const Bits size = bits & (kSign - 1);
+    const Bits code = bits == size ? kInfinity + size : kInfinity - size;
+    return size > kInfinity ? kLargest : code;
+  }
+
+  [[nodiscard]] __device__ Bits rank_of(Bits bits) const { return code_of(bits) ^ flips(); }
 
   /// A key that none comes after.
   [[nodiscard]] __device__ Bits last() const {
     if constexpr (kIsFloat) return descending ? kSign | kInfinity : kLargest;
-    return (descending ? Bits{} : kLargest) ^ (std::is_signed_v<Key> ? kSign : Bits{});
+    return kLargest ^ flips();
   }
 
-  [[nodiscard]] __device__ unsigned digit_of(Bits bits, unsigned pass) const {
-    return static_cast<unsigned>(rank_of(bits) >> 8 * pass) & 255;
+  __device__ static unsigned digit_of(Bits bits, unsigned pass) {
+    return byte_of(code_of(bits), pass);
+  }
+
+  /// The digit whose keys come `index`th.
+  [[nodiscard]] __device__ unsigned digit_at(unsigned index, unsigned pass) const {
+    return index ^ byte_of(flips(), pass);
+  }
+
+ private:
+  __device__ static unsigned byte_of(Bits bits, unsigned index) {
+    const std::uint64_t wide = bits;
+    return __byte_perm(static_cast<unsigned>(sizeof(Bits) == 8 && index >= 4 ? wide >> 32 : wide),
+                       0, 0x4440 + index % 4);
   }
 };
 

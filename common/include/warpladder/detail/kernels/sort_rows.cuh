@@ -109,7 +109,8 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_rows(Job::kCe
   for (unsigned pass = 0; pass < Job::kPasses; ++pass) {
     ranks.clear();
     for_each_item([&](unsigned item) { ranks.count(job.order.digit_of(keys[item], pass)); });
-    ranks.start(ranks.total());
+    const unsigned digit = job.order.digit_at(threadIdx.x, pass);
+    ranks.start(digit, ranks.total(digit));
     for_each_item([&](unsigned item) {
       const unsigned place = ranks.place(job.order.digit_of(keys[item], pass));
       sorted[place] = keys[item];

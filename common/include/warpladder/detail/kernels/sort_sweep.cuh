@@ -104,6 +104,14 @@ class DigitChain {
   unsigned tag_;
 };
 
+template <typename T>
+__device__ T* in_global(T* address) {
+#ifdef __NVCC__
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 /// The cells, and with values the digit in each.
 template <typename Job>
 constexpr std::size_t sweep_shared_bytes(unsigned items) {
@@ -118,7 +126,9 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
   constexpr unsigned kTile = Items * kDigits;
   extern __shared__ uint4 sweep_memory[];
   __shared__ DigitRanks ranks;
-  __shared__ std::size_t shifts[kDigits];  // from a cell to its place in the output
+  // For each digit, where in the output the first cell would go.
+  __shared__ Bits* key_targets[kDigits];
+  __shared__ Value* value_targets[Job::kHasValues ? kDigits : 1];
   __shared__ unsigned ticket;
   if (threadIdx.x == 0) ticket = atomicAdd(plan.tickets + plan.pass, 1U);
   ranks.clear();
@@ -131,13 +141,15 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
   const std::size_t first = std::size_t{in_row} * kTile;
   const unsigned size = clamped(job.length - first, 0, kTile);
   const unsigned own = warp_number() * Items * kWarpSize + lane_number();
-  // Only a row's last tile is short, and a constant size compiles the tests away.
-  const auto with_size = [&](auto work) { size == kTile ? work(kTile) : work(size); };
+  // Only a row's last tile is short. The others get code with no tests.
+  const auto with_bounds = [&](auto work) {
+    if (size == kTile) return work([](unsigned /*cell*/) { return true; });
+    work([&](unsigned cell) { return cell < size; });
+  };
   Array<Bits, Items> keys;
-  with_size([&, from = job.keys + row_start + first + own](unsigned known) {
-    __builtin_assume(own < kTile - (Items - 1) * kWarpSize);
+  with_bounds([&, from = job.keys + row_start + first + own](auto inside) {
     keys = array_of<Items>([&](unsigned item) {
-      return own + item * kWarpSize < known ? from[item * kWarpSize] : job.order.last();
+      return inside(own + item * kWarpSize) ? from[item * kWarpSize] : job.order.last();
     });
   });
   if (threadIdx.x == 0) {
@@ -149,46 +161,65 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
   // Padding has the last digit and the last places, in a tile whose counts no other reads.
 #pragma unroll
   for (const Bits key : keys.items) ranks.count(job.order.digit_of(key, plan.pass));
-  const unsigned total = ranks.total();
+  const unsigned own_digit = job.order.digit_at(threadIdx.x, plan.pass);
+  const unsigned total = ranks.total(own_digit);
   const DigitChain chain(plan, tile);
   unsigned long long before = 0;
   if (in_row == 0) {
-    before = plan.counts[(std::size_t{row} * Job::kPasses + plan.pass) * kDigits + threadIdx.x];
+    before = plan.counts[(std::size_t{row} * Job::kPasses + plan.pass) * kDigits + own_digit];
     before = row_start + block_exclusive_scan<kDigits>(before, 0, Plus{});
   }
   chain.publish(before + total, in_row == 0);
-  const unsigned start = ranks.start(total);
+  const unsigned start = ranks.start(own_digit, total);
 
   auto* const sorted = reinterpret_cast<Bits*>(sweep_memory);
   Array<unsigned, Items> places;
 #pragma unroll
   for (unsigned item = 0; item < Items; ++item) {
-    places[item] = ranks.place(job.order.digit_of(keys[item], compiler_barrier(plan.pass)));
+    // The digit is worked out again, since there are no registers to keep it from the count.
+    const Bits key = keys[item] ^ (job.order.kIsFloat ? hidden_zero() : 0);
+    places[item] = ranks.place(job.order.digit_of(key, plan.pass + hidden_zero()));
     sorted[places[item]] = keys[item];
   }
   if (in_row > 0) {
     before = chain.before<Looks>(in_row);
     chain.publish(before + total, true);
   }
-  shifts[threadIdx.x] = before - start;
+  const bool keeps_keys = !Job::kHasValues || job.sorted_keys != nullptr;
+  if (keeps_keys) key_targets[own_digit] = job.sorted_keys + before - start;
+  if (Job::kHasValues) value_targets[own_digit] = job.sorted_values + before - start;
   __syncthreads();
 
-  const auto for_each_cell = [&](auto visit) {
-    with_size([&](unsigned known) {
-      __builtin_assume(threadIdx.x < kDigits);
-#pragma unroll 16
-      for (unsigned item = 0; item < Items; ++item) {
-        if (item * kDigits + threadIdx.x < known) visit(item * kDigits + threadIdx.x);
+  const auto store_cells = [&](const auto* cells, auto* const* targets, auto digit_in) {
+    constexpr unsigned kBatch = lesser(Items, tuning::Sort::kStoresInFlight);
+    with_bounds([&](auto inside) {
+#pragma unroll 1
+      for (unsigned cell = threadIdx.x; cell < kTile; cell += kBatch * kDigits) {
+        const auto items =
+            array_of<kBatch>([&](unsigned item) { return cells[cell + item * kDigits]; });
+        const auto addresses = array_of<kBatch>([&](unsigned item) {
+          return targets[digit_in(cell + item * kDigits, items[item])] + cell;
+        });
+#pragma unroll
+        for (unsigned item = 0; item < kBatch; ++item) {
+          if (inside(cell + item * kDigits))
+            in_global(addresses[item])[item * kDigits] = items[item];
+        }
       }
     });
   };
   auto* const digits = reinterpret_cast<std::uint8_t*>(sweep_memory) + kTile * Job::kCellBytes;
-  for_each_cell([&](unsigned cell) {
-    const Bits key = sorted[cell];
+  const auto digit_of_key = [&](unsigned cell, Bits key) {
     const unsigned digit = job.order.digit_of(key, plan.pass);
-    if (!Job::kHasValues || job.sorted_keys != nullptr) job.sorted_keys[shifts[digit] + cell] = key;
     if (Job::kHasValues) digits[cell] = static_cast<std::uint8_t>(digit);
-  });
+    return digit;
+  };
+  if (keeps_keys) {
+    store_cells(sorted, key_targets, digit_of_key);
+  } else {
+    for (unsigned cell = threadIdx.x; cell < kTile; cell += kDigits)
+      digit_of_key(cell, sorted[cell]);
+  }
 
   if constexpr (Job::kHasValues) {
     constexpr unsigned kBatch =
@@ -205,8 +236,8 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
       for (unsigned item = 0; item < kBatch; ++item) cells[places[done + item]] = values[item];
     }
     __syncthreads();
-    for_each_cell(
-        [&](unsigned cell) { job.sorted_values[shifts[digits[cell]] + cell] = cells[cell]; });
+    store_cells(cells, value_targets,
+                [&](unsigned cell, const Value& /*value*/) { return digits[cell]; });
   }
 }
 

@@ -1,6 +1,6 @@
 // Where each key of a block's tile goes if they are ordered by one digit, and equal digits keep
 // their order. A warp has neighbouring keys, and takes 32 at a time. The block has a thread for
-// each digit.
+// each digit, and the grid has one dimension.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -12,25 +12,36 @@ namespace warpladder::detail {
 
 inline constexpr unsigned kDigits = 256;
 
+/// Even ptxas cannot tell that it is zero, and it sees through a `compiler_barrier`.
+__device__ inline unsigned hidden_zero() { return gridDim.y - 1; }
+
 /// The lanes that have the same digit. Eight votes are several times as fast as __match_any_sync.
 __device__ __forceinline__ unsigned lanes_with(unsigned digit) {
-  unsigned peers = kAllLanes;
-#pragma unroll
-  for (unsigned bit = 1; bit < kDigits; bit *= 2) {
-    unsigned alike = 0;
+  const auto alike = array_of<8>([&](unsigned bit) {
+    const unsigned own = digit & 1U << bit;
 #ifdef __NVCC__
-    // From C++, nvcc tests each bit twice.
+    // The logic unit sets a sort's pace, so the multiplier inverts the votes.
+    unsigned votes = 0;
     asm volatile(
         "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff;"
-        "@!set not.b32 %0, %0; }"
-        : "=r"(alike)
-        : "r"(digit & bit));
+        "@!set mad.lo.u32 %0, %0, %2, %2; }"
+        : "=&r"(votes)
+        : "r"(own), "r"(~hidden_zero()));
+    return votes;
 #else
-    alike = __ballot_sync(kAllLanes, (digit & bit) != 0) ^ ((digit & bit) != 0 ? 0 : kAllLanes);
+    return __ballot_sync(kAllLanes, own != 0) ^ (own != 0 ? 0 : kAllLanes);
 #endif
-    peers &= alike;
-  }
-  return peers;
+  });
+  const auto all = [](unsigned first, unsigned second, unsigned third) {
+#ifdef __NVCC__
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(first) : "r"(second), "r"(third));
+    return first;
+#else
+    return first & second & third;
+#endif
+  };
+  return all(all(alike[0], alike[1], alike[2]), all(alike[3], alike[4], alike[5]), alike[6]) &
+         alike[7];
 }
 
 /// To be declared __shared__. Every thread calls the functions in their order here.
@@ -48,23 +59,23 @@ struct DigitRanks {
   /// For each key.
   __device__ void count(unsigned digit) { atomicAdd(&bins[warp_number()][digit], 1U); }
 
-  /// How many keys have this thread's digit.
-  __device__ unsigned total() {
+  /// How many keys have this thread's digit. The threads' order is the digits' order.
+  __device__ unsigned total(unsigned digit) {
     __syncthreads();
     unsigned keys = 0;
 #pragma unroll
-    for (const auto& of_warp : bins) keys += of_warp[threadIdx.x];
+    for (const auto& of_warp : bins) keys += of_warp[digit];
     return keys;
   }
 
   /// Where the first of those goes.
-  __device__ unsigned start(unsigned total) {
+  __device__ unsigned start(unsigned digit, unsigned total) {
     const unsigned first = block_exclusive_scan<kDigits>(total, 0, Plus{});
     unsigned next = first;
 #pragma unroll
     for (auto& of_warp : bins) {
-      const unsigned keys = of_warp[threadIdx.x];
-      of_warp[threadIdx.x] = next;
+      const unsigned keys = of_warp[digit];
+      of_warp[digit] = next;
       next += keys;
     }
     __syncthreads();
@@ -77,7 +88,7 @@ struct DigitRanks {
     unsigned& next = bins[warp_number()][digit];
     const unsigned own = next + __popc(peers & ((1U << lane_number()) - 1));
     __syncwarp();
-    if (peers >> lane_number() == 1) next = own + 1;
+    if ((peers & ~1U << lane_number()) == 0) next = own + 1;
     __syncwarp();
     return own;
   }
