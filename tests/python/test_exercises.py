@@ -122,6 +122,7 @@ FAULTY = [
      "global_race", "sums[segment]"),
     ("73", ("atomicOr(&flags[head / 32], 1U << head % 32)", "flags[head / 32] |= 1U << head % 32"),
      "global_race", "flags[head"),
+    ("73", ("if (head < offsets[segment + 1]) ", ""), "out_of_bounds", "flags[head"),
     ("01", ("stride *= 2", "stride *= 1"), "never_ends", None),
     ("00", ("cudaMemsetAsync(", "for (volatile int on = 1; on;) {} (void)("), "never_ends", "for"),
 ]  # fmt: skip

@@ -40,7 +40,7 @@ void repeat(std::vector<int>& offsets, std::size_t end, const std::vector<std::s
 
 std::vector<std::size_t> around_tiles() {
   std::vector<std::size_t> lengths;
-  for (const std::size_t tile : {32, 256, 1024, 3840, 4096, 5120, 8192}) {
+  for (const std::size_t tile : {32, 256, 1024, 3840, 4096, 7168, 8192}) {
     for (std::size_t length = tile - 2; length <= tile + 2; ++length) lengths.push_back(length);
   }
   return lengths;
@@ -77,7 +77,7 @@ std::vector<int> offsets_for(const std::string& mix, std::size_t count) {
     append(offsets, count - count / 16, count);
     fill_evenly(offsets, count, 16);
   } else if (mix == "crowd") {
-    offsets.resize(20'002, static_cast<int>(count / 2));
+    offsets.resize(9002, static_cast<int>(count / 2));
     append(offsets, count, count);
   } else if (mix == "tile_edges") {
     repeat(offsets, count, around_tiles());

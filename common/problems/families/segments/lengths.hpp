@@ -5,7 +5,7 @@
 //   few_long       the same, with a mean of a 64th of the input
 //   power_law      one in N has N elements or more, up to a ninth of the input
 //   lopsided       one has all but a 16th of the input, between short ones
-//   crowd          two halves, with 20,000 empty ones between them
+//   crowd          two halves, with 9,000 empty ones between them
 //   tile_edges     from 2 under to 2 over each size that a tile is likely to have
 //   whole          one segment
 //   lengths_A_B_C  those lengths, again and again

@@ -29,7 +29,7 @@ std::vector<Workload> edges() {
       {20'001, 0, nan_first, "lengths_9000_3"},
       special_workload(2, "crowd"),
       special_workload(20'001, "lopsided"),
-      special_workload(112'800, "tile_edges"),
+      special_workload(123'040, "tile_edges"),
   };
 }
 

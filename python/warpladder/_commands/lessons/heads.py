@@ -1,4 +1,4 @@
-"""The picture of a scan with head flags, worked out step by step for the lengths that it is given."""
+"""The picture of a scan with head flags, worked out step by step for the given lengths."""
 
 from itertools import accumulate
 
