@@ -38,6 +38,8 @@ struct KeyOrder {
       const Bits size = bits & (kSign - 1);
       const Bits rank = bits == size ? kInfinity + size : kInfinity - size;
       bits = size > kInfinity ? kLargest : rank;
+    } else if constexpr (std::is_same_v<Key, bool>) {
+      bits = bits != 0 ? 1 : 0;  // other programs write any byte for true
     } else if constexpr (std::is_signed_v<Key>) {
       bits ^= kSign;
     }
