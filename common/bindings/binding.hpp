@@ -35,6 +35,9 @@ using Stored = std::conditional_t<std::is_same_v<T, bool>, AnyByte, T>;
 struct Call {
   cudaStream_t stream;
   std::function<Workspace(std::size_t)> make_workspace;
+  /// In place of a workspace: memory for this call alone, with anything in it. It too may end the
+  /// call. Python's record must say that the binding `borrows`.
+  std::function<void*(std::size_t)> borrow;
   std::optional<Workspace> made = std::nullopt;
 
   /// It may end the call, to have it made again with more memory. So nothing is launched before it.

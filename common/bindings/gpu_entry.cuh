@@ -46,6 +46,11 @@ Workspace workspace_in(const Context& context, std::size_t extra_bytes) {
              : Workspace::over(context.scratch, context.scratch_bytes, context.stream);
 }
 
+void* borrowed_from(const Context& context, std::size_t bytes) {
+  if (bytes > (context.is_kept != 0 ? 0 : context.scratch_bytes)) throw ScratchWanted{bytes};
+  return context.scratch;
+}
+
 template <typename Work>
 std::int64_t status_of(Work work) {
   try {
@@ -74,7 +79,8 @@ const char* warpladder_signature() { return (message = signature_of(kBinding)).c
 std::int64_t warpladder_call(const char* context, const char* words) {
   return status_of([words, own = take<Context>(context)] {
     const auto workspace = [&own](std::size_t bytes) { return workspace_in(own, bytes); };
-    check(invoke(kBinding, {own.stream, workspace}, words));
+    const auto borrow = [&own](std::size_t bytes) { return borrowed_from(own, bytes); };
+    check(invoke(kBinding, {own.stream, workspace, borrow}, words));
   });
 }
 

@@ -32,11 +32,15 @@ void call_on_host(Binding binding, const HostArray* arrays, std::size_t count, s
     std::memcpy(&words[index * sizeof(address)], &address, sizeof(address));
   }
   DeviceMemory<std::byte> scratch;
-  const auto workspace = [&scratch](std::size_t extra_bytes) {
-    scratch = allocate<std::byte>(Workspace::bytes_for(extra_bytes));
-    return Workspace::over(scratch.get(), Workspace::bytes_for(extra_bytes));
+  const auto borrow = [&scratch](std::size_t bytes) {
+    if (bytes > 0) scratch = allocate<std::byte>(bytes);
+    return scratch.get();
   };
-  check(invoke(binding, {nullptr, workspace}, words.data()));
+  const auto workspace = [&borrow](std::size_t extra_bytes) {
+    const std::size_t bytes = Workspace::bytes_for(extra_bytes);
+    return Workspace::over(borrow(bytes), bytes);
+  };
+  check(invoke(binding, {nullptr, workspace, borrow}, words.data()));
   check(cudaDeviceSynchronize(), "running");
   for (std::size_t index = 0; index < count; ++index) {
     const HostArray& array = arrays[index];

@@ -16,14 +16,24 @@ from warpladder._arrays.operations.psnr import psnr
 from warpladder._arrays.operations.recurrence import recurrence
 from warpladder._arrays.operations.reductions import argmax, argmin, max, min, sum
 from warpladder._arrays.operations.scans import cummax, cummin, cumprod, cumsum
+from warpladder._arrays.operations.segments import (
+    segment_cumsum,
+    segment_max,
+    segment_mean,
+    segment_min,
+    segment_sum,
+)
 from warpladder._arrays.operations.select import select
 from warpladder._arrays.operations.softmax import log_softmax, softmax
+from warpladder._arrays.operations.sorting import argsort, sort, sort_pairs
 from warpladder._arrays.operations.summed_area import summed_area
 from warpladder._arrays.operations.threshold_bounds import threshold_bounds
+from warpladder._arrays.operations.unique import unique
 
 __all__ = [
     "argmax",
     "argmin",
+    "argsort",
     "bincount",
     "cross_entropy",
     "cummax",
@@ -43,12 +53,20 @@ __all__ = [
     "recurrence",
     "release_scratch",
     "rms_norm",
+    "segment_cumsum",
+    "segment_max",
+    "segment_mean",
+    "segment_min",
+    "segment_sum",
     "select",
     "softmax",
+    "sort",
+    "sort_pairs",
     "std",
     "sum",
     "summed_area",
     "threshold_bounds",
+    "unique",
     "var",
 ]
 

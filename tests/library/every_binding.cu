@@ -14,6 +14,7 @@
 #include "scans.cuh"
 #include "segments.cuh"
 #include "select.cuh"
+#include "sorting.cuh"
 #include "stepping.cuh"
 
 namespace ladder::bindings {
@@ -30,6 +31,9 @@ std::string every_signature() {
          signature_of(recurrence<__half>) + signature_of(softmax<float>) +
          signature_of(
              segments<bool, bool, std::int64_t, warpladder::Minimum, SegmentResult::kTotal>) +
+         signature_of(repeat_over_segments<std::uint16_t, std::int32_t>) +
+         signature_of(sort<bool>) + signature_of(argsort<std::int8_t>) +
+         signature_of(sort_pairs<std::uint8_t, std::uint16_t>) + signature_of(unique<__half>) +
          signature_of(recurrence_along<__half, float, float>) +
          signature_of(recurrence_backward<double, double, double>) +
          signature_of(softmax_backward<double, true>) +

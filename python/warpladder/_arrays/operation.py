@@ -53,6 +53,8 @@ class Operation:
     """The same in PyTorch, with the arguments of the public function."""
     autocasts_as: str = ""
     """Where autocast gives this function of PyTorch's float32, it gives this operation that too."""
+    check_on_host: Callable[..., None] | None = None
+    """Gets a view of each array, to refuse bad values where reading them takes no wait."""
 
     def __post_init__(self) -> None:
         OPERATIONS.setdefault(self.name, self)

@@ -20,6 +20,8 @@ class Binding(NamedTuple):
     """Code that comes before the header."""
     includes: tuple[Path, ...] = ()
     """The folders of that code's headers."""
+    borrows: bool = False
+    """Its scratch memory comes from the framework, for one call, and is not a kept workspace."""
 
     def words_of(self, numbers: Sequence[float]) -> bytes:
         kinds = [kind for kind in self.signature.split() if kind in ("int", "float")]

@@ -30,10 +30,21 @@ class GpuPlace(Place):
     def _scratch_for_one_call(self, size: int) -> tuple[int, object]:
         return self._memory(size)
 
+    def _call_with_loan(self, library: gpu_library.Library, words: bytes) -> int:
+        """The first call says how much memory it wants, unless it needs none."""
+        status = library.call(scratch.context_of(self.stream), words)
+        if status < 0:
+            address, _owner = self._memory(-status)
+            status = library.call(scratch.context_of(self.stream, address, -status), words)
+        return status
+
     def _launch(self, plan: Plan, views: Views) -> None:
         library = gpu_library.load(plan.kernel, self.device)
         addresses = [view.address if view else 0 for view in views]
         words = struct.pack(f"{len(views)}Q", *addresses) + plan.words
+        if plan.kernel.binding.borrows:
+            library.check(self._call_with_loan(library, words), plan)
+            return
         status = library.call(scratch.kept_for(self.device, self.stream).context, words)
         if status < 0:
             with self._on_device:

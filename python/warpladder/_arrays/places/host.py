@@ -12,6 +12,7 @@ from warpladder._arrays.building import gpu_library
 from warpladder._arrays.building.host_arrays import HostArray
 from warpladder._arrays.elements import ELEMENTS, bits_of
 from warpladder._arrays.forms import View
+from warpladder._arrays.operation import Operation
 from warpladder._arrays.places.place import Place, Views
 from warpladder._arrays.plans import Plan
 from warpladder._system import cuda
@@ -36,6 +37,10 @@ def _bits(view: View) -> NDArray[Any]:
     return np.ndarray(view.form.shape, bits_of(view.form.dtype), memoryview(memory), -low, strides)
 
 
+def elements_of(view: View) -> NDArray[Any]:
+    return _bits(view).view(view.form.dtype)
+
+
 def _host_array(view: View | None, *, is_result: bool) -> HostArray:
     if view is None:
         return HostArray()
@@ -45,6 +50,12 @@ def _host_array(view: View | None, *, is_result: bool) -> HostArray:
 
 
 class HostPlace(Place):
+    def plan(self, operation: Operation, views: Views, *options: object) -> Plan:
+        plan = super().plan(operation, views, *options)
+        if operation.check_on_host:
+            operation.check_on_host(*views)
+        return plan
+
     def _memory(self, size: int) -> tuple[int, object]:
         memory = np.empty(size, np.uint8)
         return memory.ctypes.data, memory

@@ -120,11 +120,15 @@ class Place(ABC):
 
     def evaluate(self, operation: Operation, views: Views, *options: object) -> View:
         """Leaves the one result in memory that is no array."""
-        plan = self.plan(operation, views, *options)
-        (form,) = filter(None, plan.written)
-        result = self._temporary(form)
-        self._launch(plan, [*self._gathered(plan, views), result])
+        (result,) = self.evaluate_each(operation, views, *options)
         return result
+
+    def evaluate_each(self, operation: Operation, views: Views, *options: object) -> list[View]:
+        """The same for each result that is wanted."""
+        plan = self.plan(operation, views, *options)
+        results = [form and self._temporary(form) for form in plan.written]
+        self._launch(plan, [*self._gathered(plan, views), *results])
+        return [one for one in results if one]
 
     def read(self, view: View) -> tuple[Any, ...]:
         """Waits for the elements of a dense view."""

@@ -99,9 +99,10 @@ class TensorsOnGpu(_Tensors, GpuPlace):
 
     def _repeat(self, plan: Plan, arrays: Sequence[Any], first: View | None) -> repeats.Repeat:
         kept = scratch.kept_for(self.device, self.stream)
-        launch: Callable[[bytes], int] = partial(
-            gpu_library.load(plan.kernel, self.device).call, kept.context
-        )
+        library = gpu_library.load(plan.kernel, self.device)
+        launch: Callable[[bytes], int] = partial(library.call, kept.context)
+        if plan.kernel.binding.borrows:
+            launch = partial(self._call_with_loan, library)
         if self._switches:
             launch = self._on_device(launch)
         each = [self._allocator(form) for form in plan.results]
