@@ -42,7 +42,7 @@ wl.cumsum(x, axis=0)[0, 0].item(); print(time.perf_counter() - start)
 
 @dataclass(frozen=True)
 class Work:
-    """Each call is an expression of `x` and `y`, which have the shape, `row` and `mask`.
+    """Each call is an expression of `x` and `y`, which have the shape, `row`, `mask` and `offsets`.
 
     PyTorch's is the same call of the peer in the function's record.
     """
@@ -86,6 +86,13 @@ WORKS = [
     Work("bincount(x)", _FLAT, "cupy.bincount(x)", dtype="uint8"),
     Work("threshold_bounds(x, 2)", _FLAT, "(x >= 2).nonzero()"),
     Work("matching(x)", (2**24, 2), dtype="int32"),
+    Work("segment_sum(x, offsets)", _FLAT),
+    Work("sort(x)", _FLAT, "cupy.sort(x)"),
+    *(
+        Work(f"{name}(x)", shape, f"cupy.{name}(x)")
+        for shape in [(65536, 1024), (64, 128256)]
+        for name in ["sort", "argsort"]
+    ),
 ]
 # With PyTorch's own call, since a peer's wrapper would show in times this short.
 SMALL_WORKS = {
@@ -112,6 +119,10 @@ def calls_of(work: Work, shape: tuple[int, ...]) -> dict[str, Callable[[], Any]]
 
     x, y = filled(), filled()
     tensors = {"x": x, "y": y, "row": y[0], "mask": y < 0.5}
+    # Segments of random lengths, 256 on average.
+    cuts = torch.randint(len(x) + 1, (len(x) // 256 + 2,), device="cuda").sort().values
+    cuts[0], cuts[-1] = 0, len(x)
+    tensors["offsets"] = cuts
     arrays = {name: cupy.asarray(tensor) for name, tensor in tensors.items()}
     modules: dict[str, Any] = {
         "wl": warpladder,

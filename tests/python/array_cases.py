@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,8 @@ class Case:
     options: dict = field(default_factory=dict)
     scale: float = 0
     """Of the terms that were added: an error is a share of this."""
+    second: object = None
+    """The second result, where there is one that must be exact."""
 
     def assert_right(self, got):
         expected = np.asarray(self.expected)
@@ -282,6 +285,74 @@ def _matching(random, dtype):
     )
 
 
+def _segments(way):
+    def case(random, dtype):
+        x = _with_nan(random, _values(random, _shape(random, 1), dtype))
+        count = random.choice([0, 1, 4, 300 if x[:1].size < 99 else 2])
+        offsets = np.sort(random.integers(0, len(x) + 1, count + 1))
+        if random.random() < 0.6:
+            offsets[[0, -1]] = 0, len(x)
+        parts = [_wide(x)[start:end] for start, end in pairwise(offsets)]
+        mean = dtype if "float" in dtype else "float64"
+        result = {"mean": mean, "min": dtype, "max": dtype}.get(way) or _sum_type(dtype)
+        wide = float if "float" in result else result
+        expected = np.zeros((len(x) if way == "cumsum" else count, *x.shape[1:]), wide)
+        lowest, highest = (-np.inf, np.inf) if "float" in dtype else (False, True)
+        if "int" in dtype:
+            lowest, highest = np.iinfo(dtype).min, np.iinfo(dtype).max
+        empty = {"sum": 0, "mean": np.nan, "min": highest, "max": lowest}
+        for index, part in enumerate(parts):
+            if way == "cumsum":
+                expected[offsets[index] : offsets[index + 1]] = part.cumsum(0)
+            else:
+                expected[index] = getattr(part, way)(0) if len(part) else empty[way]
+        # Each type of offsets is a build too.
+        offsets = offsets.astype("int64" if "float" in dtype else "int32")
+        return Case(
+            {"x": x, "offsets": offsets}, expected, result, {}, float(way not in ("min", "max"))
+        )
+
+    return case
+
+
+def _keys(random, shape, dtype):
+    """With many ties, and the ends of the type."""
+    keys = _values(random, shape, dtype)
+    if "float" in dtype:
+        special = [0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan]
+    else:
+        special = [0, 1] if dtype == "bool" else [0, np.iinfo(dtype).min, np.iinfo(dtype).max]
+    chosen = random.choice(np.array(special, keys.dtype), shape)
+    return np.where(random.random(shape) < 0.2, chosen, keys)
+
+
+def _sort(name):
+    def case(random, dtype):
+        keys = _keys(random, _shape(random), dtype)
+        options = {"axis": _axis(random, keys.shape), "descending": bool(random.integers(2))}
+        ranks = np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
+        order = np.argsort(-ranks if options["descending"] else ranks, options["axis"], "stable")
+
+        def ordered(array):
+            return np.take_along_axis(array, order, options["axis"])
+
+        if name == "argsort":
+            return Case({"x": keys}, order, "int64", options)
+        if name == "sort":
+            return Case({"x": keys}, ordered(keys), dtype, options)
+        arrays = {"keys": keys, "values": _values(random, keys.shape, "int32")}
+        return Case(arrays, ordered(keys), dtype, options, second=ordered(arrays["values"]))
+
+    return case
+
+
+def _unique(random, dtype):
+    x, return_counts = _keys(random, _shape(random), dtype), bool(random.integers(2))
+    values, counts = np.unique(x, return_counts=True)
+    options = {"return_counts": return_counts}
+    return Case({"x": x}, values, dtype, options, second=counts if return_counts else None)
+
+
 # Each function and type is a build, so the types are shared out among the functions.
 CASES = {
     "sum": (_reduction("sum"), "float32 int8 float16"),
@@ -311,4 +382,13 @@ CASES = {
     "psnr": (_psnr, "uint8 float32 float64"),
     "threshold_bounds": (_threshold_bounds, "float32 uint64"),
     "matching": (_matching, "int32 uint8"),
+    "segment_sum": (_segments("sum"), "float32 uint8"),
+    "segment_mean": (_segments("mean"), "float32"),
+    "segment_min": (_segments("min"), "float32"),
+    "segment_max": (_segments("max"), "float32"),
+    "segment_cumsum": (_segments("cumsum"), "float32"),
+    "sort": (_sort("sort"), "float32 bool"),
+    "argsort": (_sort("argsort"), "float32 bfloat16"),
+    "sort_pairs": (_sort("sort_pairs"), "float32"),
+    "unique": (_unique, "float32 bool"),
 }

@@ -46,6 +46,14 @@ NEVER_WAIT = {
     "psnr": lambda f, x: f(x, x * x),
     "histogram": lambda f, x: f(x, 4, (0, 1)),
     "bincount": lambda f, x: f((x * 9).byte().flatten(), minlength=256),
+    "segment_sum": lambda f, x: f(x, offsets_for(x)),
+    "segment_mean": lambda f, x: f(x.t(), offsets_for(x)),
+    "segment_min": lambda f, x: f(x[0], offsets_for(x)),
+    "segment_max": lambda f, x: f(x, offsets_for(x)),
+    "segment_cumsum": lambda f, x: f(x, offsets_for(x)),
+    "sort": lambda f, x: f(x, 0),
+    "argsort": lambda f, x: f(x, None, descending=True),
+    "sort_pairs": lambda f, x: f(x, (x * 99).int()),
 }
 WAIT = {
     "select": lambda f, x: f(x, x > 0.5),
@@ -53,7 +61,12 @@ WAIT = {
     "matching": lambda f, x: f((x[:, :2] * 5).int()),
     "histogram": lambda f, x: f(x),
     "bincount": lambda f, x: f((x * 9).int().flatten()),
+    "unique": lambda f, x: f((x * 5).floor(), return_counts=True),
 }
+
+
+def offsets_for(x):
+    return torch.arange(3, device=x.device) * 3 // 2
 
 
 def ours(calls, name):

@@ -37,7 +37,9 @@ def check_one(kind, random, name, dtype):
     # The second may take a shorter way.
     for _ in range(2 if ON_GPU else 1):
         result = getattr(wl, name)(**arrays, **case.options, out=out)
-        result = result[0] if name == "histogram" else result
+        if case.second is not None:
+            np.testing.assert_array_equal(kind.get(result[1]), case.second, strict=True)
+        result = result[0] if name == "histogram" or case.second is not None else result
         if case.expected is None:
             assert result is None
             continue
@@ -54,7 +56,7 @@ def check_one(kind, random, name, dtype):
     ("name", "dtype"),
     [(name, one) for name, (_, dtypes) in CASES.items() for one in dtypes.split()],
 )
-@pytest.mark.quick_for(r"(float32|int32|uint16|int64|uint32)-numpy")
+@pytest.mark.quick_for(r"\[(?!segment_[mc]|\w*sort|unique)\w+-(float32|u?int32|uint16|int64)-numpy")
 def test_a_function_agrees_with_numpy(name, dtype, kind_name):
     kind = KINDS[kind_name]()
     for number in range(TRIES):

@@ -76,12 +76,19 @@ def apply(
     factor: Annotated[
         float | None, typer.Option(metavar="A", help="For recurrence: one a for every step.")
     ] = None,
+    descending: Annotated[
+        bool | None, typer.Option("--descending", help="For the sorts: the largest first.")
+    ] = None,
+    counts: Annotated[
+        bool | None, typer.Option("--counts", help="For unique: each value with its count.")
+    ] = None,
 ) -> None:
     """Run the library on your own files: .npy, CSV, TSV, plain columns, PNG, JPEG or TIFF.
 
     PROBLEM is sum, exact_sum, mean, var, std, argmin, argmax, threshold, psnr, scan, row_scan,
     column_scan, summed_area, matching, softmax, layer_norm, rms_norm, logsumexp, cross_entropy,
-    recurrence, select or histogram.
+    recurrence, select, histogram, segment_sum, segment_mean, segment_min, segment_max,
+    segment_scan, sort, argsort, sort_pairs or unique.
     """
     given: dict[str, Any] = {**locals(), "problem": problem.lower(), "paths": files, "range": ends}
     given |= {"columns": tuple(columns or []), "skip_lines": _line_numbers(skip_lines or [])}

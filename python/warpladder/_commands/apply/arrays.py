@@ -32,7 +32,7 @@ def select(request: Request, source: Input) -> Array:
     return wl.select(source.values, mask)
 
 
-def histogram(request: Request, source: Input) -> tuple[Array, Array]:
+def histogram(request: Request, source: Input) -> tuple[Array, dict[str, Array]]:
     """The counts and their edges, as numpy.histogram gives them. Bytes get a bin for each value."""
     values = as_numbers(source)
     if source.values.dtype == np.uint8 and request.bins is None and request.range is None:
@@ -46,7 +46,7 @@ def histogram(request: Request, source: Input) -> tuple[Array, Array]:
         raise UnusableError(f"{edges.dtype} cannot hold {steps}")
     left_out = values.size - int(counts.sum())
     note(f"The bins are {steps}{f'; {left_out:,} of the values lie in none' * bool(left_out)}.")
-    return counts, edges
+    return counts, {"counts": counts, "edges": edges}
 
 
 def _pairs(source: Input) -> Array:

@@ -17,7 +17,7 @@ from warpladder._system.errors import UnusableError
 from warpladder._system.output import replacing
 from warpladder._views.wording import plural
 
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _ARCHIVES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 
@@ -62,7 +62,7 @@ def _read(path: Path, layout: Layout, most_values: int) -> Input:
     suffix = path.suffix.lower()
     if start.startswith(_ARCHIVES):
         raise UnusableError("it is a workbook or an archive; save the data as CSV or .npy")
-    is_image = start.startswith(images.SIGNATURES) or suffix in _IMAGE_SUFFIXES
+    is_image = start.startswith(images.SIGNATURES) or suffix in IMAGE_SUFFIXES
     if is_image:
         values = images.read_image(path, most_values)
     elif start.startswith(np.lib.format.MAGIC_PREFIX) or suffix == ".npy":
@@ -106,7 +106,8 @@ def require_writable(out: Path, inputs: Sequence[Path]) -> None:
 
 def write_csv(file: IO[str], values: Array) -> None:
     """Floats get the fewest digits that read back as the same value. A flat array is a column."""
-    for row in values[:, np.newaxis] if values.ndim == 1 else values:
+    is_column = values.ndim == 1 and not values.dtype.names
+    for row in values[:, np.newaxis] if is_column else values:
         file.write(",".join(map(str, row)) + "\n")
 
 

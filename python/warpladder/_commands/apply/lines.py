@@ -16,7 +16,7 @@ _NARROW = (np.float16, np.float32)
 _IGNORED = -100
 
 
-def _axis_of(source: Input, axis: int | None) -> int:
+def axis_of(source: Input, axis: int | None) -> int:
     shape = source.values.shape
     if axis is None and source.is_text and shape[1:] == (1,):
         note(f"{source.path} has one column, so it is taken as one line; --axis 1 takes each row.")
@@ -36,7 +36,7 @@ def _scale(source: Input, length: int) -> Array:
 
 def normalise(request: Request, *inputs: Input) -> Array:
     """The inputs are the values, and for a norm perhaps a weight and then a bias."""
-    values, axis = as_floats(inputs[0]), _axis_of(inputs[0], request.axis)
+    values, axis = as_floats(inputs[0]), axis_of(inputs[0], request.axis)
     scales = [_scale(one, values.shape[axis]).astype(values.dtype) for one in inputs[1:]]
     options = {} if request.epsilon is None else {"eps": request.epsilon}
     result: Array = getattr(wl, request.problem)(values, *scales, axis=axis, **options)
@@ -44,13 +44,13 @@ def normalise(request: Request, *inputs: Input) -> Array:
 
 
 def logsumexp(request: Request, source: Input) -> Array:
-    return np.atleast_1d(wl.logsumexp(as_floats(source), _axis_of(source, request.axis)))
+    return np.atleast_1d(wl.logsumexp(as_floats(source), axis_of(source, request.axis)))
 
 
 def cross_entropy(request: Request, scores: Input, classes: Input) -> dict[str, float | None]:
     """The mean loss. The host has the classes, so a wrong one is named, and gives no NaN."""
     shape = scores.values.shape
-    axis = _axis_of(scores, request.axis) % len(shape)
+    axis = axis_of(scores, request.axis) % len(shape)
     lines, given = shape[:axis] + shape[axis + 1 :], classes.values
     if np.squeeze(given).shape != tuple(size for size in lines if size != 1):
         raise UnusableError(f"each line of scores needs one class, but {scores} and {classes}")
@@ -87,4 +87,4 @@ def recurrence(request: Request, *inputs: Input) -> Array:
     a, b = _a_and_b(inputs, request.factor)
     own_type = np.float32 if a.dtype in _NARROW and b.values.dtype in _NARROW else np.float64
     factors, terms = (one.astype(own_type, copy=False) for one in (a, b.values))
-    return wl.recurrence(factors, terms, _axis_of(b, request.axis))
+    return wl.recurrence(factors, terms, axis_of(b, request.axis))

@@ -28,6 +28,8 @@ class Request:
     bins: int | None
     range: tuple[float, float] | None
     factor: float | None
+    descending: bool | None
+    counts: bool | None
 
     def level(self) -> Decimal:
         """Not a float, which would round a large whole number."""
@@ -50,7 +52,7 @@ class Request:
         if self.factor is not None and not (abs(self.factor) < 1e38 and len(self.paths) == 1):
             raise UnusableError("--factor takes a number below 1e38, in place of the file for a")
         if (
-            self.problem == "recurrence"
+            self.problem in ("recurrence", "sort_pairs")
             and self.layout.columns
             and self.paths[:1] == self.paths[1:]
         ):
