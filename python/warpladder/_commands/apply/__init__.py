@@ -94,7 +94,7 @@ def _in_json(values: Array) -> list[object]:
     return [one if math.isfinite(one) else str(one) for one in values.tolist()]
 
 
-def _deliver(request: Request, values: Array, **listed: Array) -> None:
+def _deliver(request: Request, values: Array, /, **listed: Array) -> None:
     """The flat arrays in `listed` are for --json."""
     facts: dict[str, object] = {
         key: _in_json(one) for key, one in listed.items() if request.as_json
