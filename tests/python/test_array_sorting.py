@@ -51,8 +51,11 @@ def test_ties_keep_their_order_and_keys_their_bits(kind):
 @pytest.mark.slow
 def test_any_byte_but_zero_is_one_true_value():
     KINDS["numpy"]()
-    values, counts = wl.unique(np.uint8([255, 0, 1, 2]).view(bool), return_counts=True)
-    assert (values.tolist(), counts.tolist()) == ([False, True], [1, 3])
+    for times in (1, 50, 3001):
+        x = np.tile(np.uint8([255, 0, 1, 2]), times).view(bool)
+        values, counts = wl.unique(x, return_counts=True)
+        assert (values.tolist(), counts.tolist()) == ([False, True], [times, 3 * times])
+        assert wl.sort(x, descending=True).tobytes() == bytes([255, 1, 2] * times + [0] * times)
 
 
 @pytest.mark.slow

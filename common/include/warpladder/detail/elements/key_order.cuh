@@ -39,6 +39,8 @@ struct KeyOrder {
   }
 
   __device__ static Bits code_of(Bits bits) {
+    // Other programs write any byte but zero for true.
+    if constexpr (std::is_same_v<Key, bool>) return bits != 0 ? kLargest : Bits{};
     if constexpr (!kIsFloat) return bits;
     const Bits size = bits & (kSign - 1);
     const Bits code = bits == size ? kInfinity + size : kInfinity - size;
