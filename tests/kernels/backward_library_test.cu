@@ -97,6 +97,35 @@ TEST(NormBackward, IsRightForTeamsOfEverySizeAndForSlicedRows) {
   expect_norm_gradients<true, float, float>({5, 256}, usual, 1e-5, /*offset=*/1);
 }
 
+TEST(NormBackward, IsRightWhereTeamsTakeManyRows) {
+  SKIP_IN_SIMULATOR();
+  for (const MatrixShape shape : {MatrixShape{7001, 768}, {400, 16'384}, {150, 20'008}}) {
+    expect_norm_gradients<true, float, float>(shape);
+    expect_norm_gradients<false, __nv_bfloat16, float>(shape);
+  }
+}
+
+TEST(NormBackward, GivesARowTheSameBitsInAnyTurnWithOrWithoutSharedMemory) {
+  namespace detail = warpladder::detail;
+  using Job = detail::BackwardJob<detail::NormBackwardTask<float, float, true>, float, true>;
+  constexpr std::size_t kRows = 7;
+  constexpr std::size_t kColumns = 1000;
+  const OffsetArray input(rounded<float>(kRows * kColumns, usual), 0);
+  const OffsetArray<float> expected(kRows * kColumns, 0);
+  check(warpladder::layer_norm_backward(input.data(), input.data(), {kRows, kColumns},
+                                        {expected.data()}));
+  for (const bool staged : {false, true}) {
+    const OffsetArray<float> got(kRows * kColumns, 0);
+    const Job job{{nullptr, 1e-5F}, input.data(), input.data(), got.data(), kRows,
+                  kColumns,         kColumns,     kColumns};
+    const detail::BackwardPlan one_block{/*lanes=*/64, /*teams=*/2, 1, 1,
+                                         /*lead=*/2,   staged};
+    detail::backward_rows<detail::BackwardPass::kWholeRows><<<1, 128, 40'000>>>(job, one_block);
+    check(cudaGetLastError());
+    EXPECT_EQ(got.agreement_with(expected.values()), kRows * kColumns);
+  }
+}
+
 TEST(NormBackward, IsRightForAnyFiniteRow) {
   for (const std::size_t columns : {12, 600, 6151}) {
     const auto expect = [&](const ValueAt& value_at, double epsilon) {
