@@ -16,11 +16,11 @@ class SegmentsLimitTrial final : public InputTrial<Input> {
   explicit SegmentsLimitTrial(const Workload& workload) : InputTrial<Input>(workload) {
     check(cudaMemset(packed_.get(), 0, words_read_ * sizeof(unsigned)),
           "clearing the limit's input");
-    unsigned* next = packed_.get();
+    auto* next = reinterpret_cast<std::byte*>(packed_.get());
     for (const Region& region : this->input().must_read) {
       check(cudaMemcpy(next, region.memory, region.bytes, cudaMemcpyDeviceToDevice),
             "copying the limit's input");
-      next += region.bytes / sizeof(unsigned);
+      next += region.bytes;
       right_checksum_ ^= region.checksum;
     }
     check(cudaDeviceSynchronize(), "copying the limit's input");
