@@ -1,0 +1,84 @@
+"""What the exercises of the sort are checked on.
+
+Keys that differ only in their top bit are ordered by the last pass alone, so they show whether a
+pass gives each key a place. Keys that differ only in their lowest bit must then keep their order
+through every later pass. The large inputs have keys of one byte, which take a quarter of the passes.
+"""
+
+from collections.abc import Callable
+
+from warpladder._catalog.causes import Cause, Usual
+from warpladder._catalog.inputs import Input
+from warpladder._catalog.probes import Probe, Probes, empty, usual_probes
+
+TOP_BIT = 1 << 31
+LARGEST = (1 << 32) - 1
+FEW, SEVERAL_TILES = (300,), (8200,)
+
+
+class Own(Cause):
+    WRONG_PLACES = (
+        "A key's place is the number of keys with a smaller digit, plus the number of earlier keys "
+        "with its own. The last pass must take the top bits, and write to job.output."
+    )
+    LOST_CARRY = (
+        "A few keys are right and many are not. Add the keys with the same digit in the earlier "
+        "loads, warps and tiles, and the keys with a smaller digit in all of them."
+    )
+    UNSTABLE_PASS = (
+        "Keys that differ only in their top bit are sorted, and keys that differ only in their "
+        "lowest are not. So a later pass undoes the first: it must be stable, and keep keys with "
+        "equal digits in the order in which it read them. Atomics hand out places in any order."
+    )
+    WRONG_DIGITS = (
+        "Keys that differ in one bit are sorted, and others are not. Check that the passes take "
+        "every bit from the lowest up, that each is stable, and that lanes count as equal only if "
+        "their whole digits are."
+    )
+    FEWER_BITS = (
+        "It is right for keys of 32 bits, and wrong when job.bits is 8. The number of passes may "
+        "be odd, and the last must still write to job.output."
+    )
+    LARGEST_KEY = (
+        "The largest key goes wrong. Whatever fills the last tile must stay behind every real key, "
+        "and be told from them by its place, not by its value."
+    )
+
+
+def either(low: int, high: int) -> Callable[[int], list[int]]:
+    """In an order that has no period of a warp or a tile, and starts with the higher."""
+    return lambda count: [low if index.bit_count() % 2 else high for index in range(count)]
+
+
+def one_byte(count: int) -> Input:
+    return Input("u32", (count,), "seeded keys of one byte", special="one_byte")
+
+
+def only_in(bit: int, name: str, shape: tuple[int, ...]) -> Input:
+    return Input("u32", shape, f"keys that differ only in their {name} bit", either(0, bit))
+
+
+_SEEDED, _TWICE, _SHIFTED, _LARGE = usual_probes(one_byte(*FEW), (33_001,))
+
+PROBES = Probes(
+    [
+        Probe(only_in(TOP_BIT, "top", (5,)), Own.WRONG_PLACES),
+        Probe(only_in(TOP_BIT, "top", SEVERAL_TILES), Own.LOST_CARRY),
+        Probe(only_in(1, "lowest", SEVERAL_TILES), Own.UNSTABLE_PASS),
+        Probe(Input("u32", FEW), Own.WRONG_DIGITS),
+        Probe(_SEEDED.input, Own.FEWER_BITS, conclusive=True),
+        _TWICE,
+        _SHIFTED,
+        _LARGE,
+        Probe(
+            Input("u32", (5,), "the largest key and 0", either(0, LARGEST)),
+            Own.LARGEST_KEY,
+            conclusive=True,
+        ),
+        *empty((0,), element_type="u32"),
+    ],
+    counted=Input("u32", (1 << 15,)),
+    telltales={rf"^{0x80808080}\b": Usual.UNWRITTEN_RESULT},
+    crowded=[[one_byte(count) for count in (20_000, 160_000, 310_000)]],
+    lines=[one_byte(20_000)],
+)
