@@ -18,6 +18,7 @@
 #include "scan/job.hpp"
 #include "select/job.hpp"
 #include "softmax/job.hpp"
+#include "sort/job.hpp"
 #include "sum/job.hpp"
 #include "threshold/job.hpp"
 
@@ -33,6 +34,7 @@ enum class Problem {
   kSoftmax,
   kLayerNorm,
   kSelect,
+  kSort,
   kHistogram,
   kCrossEntropy,
   kRecurrence,
@@ -87,6 +89,8 @@ auto job_of(cudaStream_t stream, const T* input, const T* second, const T* third
     // The result starts with the count, in 16 bytes so that the elements stay aligned.
     auto* kept = static_cast<std::size_t*>(result);
     return SelectJob<T>{input, count, level, output + 16 / sizeof(T), kept, scratch, stream};
+  } else if constexpr (Which == Problem::kSort) {
+    return SortJob<T>{input, count, 8 * sizeof(T), output, scratch, stream};
   } else if constexpr (Which == Problem::kHistogram) {
     auto* counts = static_cast<unsigned long long*>(result);
     return HistogramJob<T>{input, count, counts, scratch, stream};

@@ -24,7 +24,7 @@ __device__ inline void load_tile(const unsigned* input, unsigned count, unsigned
 
 // The table has a row for each digit and a column for each tile, which is the order of the output.
 __global__ void count_tiles(const unsigned* input, unsigned count, unsigned shift,
-                            std::uint64_t* counts) {
+                            unsigned* counts) {
   __shared__ unsigned bins[kDigits];
   Keys keys;
   load_tile(input, count, blockIdx.x, keys);
@@ -84,15 +84,16 @@ template <typename T>
 void launch(const ladder::SortJob<T>& job) {
   const unsigned tiles = ladder::blocks_for(job.count, kTile);
   const std::size_t cells = std::size_t{kDigits} * tiles;
-  auto* counts = job.scratch.template take<std::uint64_t>(cells);
-  auto& workspace = job.scratch.workspace(warpladder::scan_scratch_bytes<std::uint64_t>(cells));
+  auto* counts = job.scratch.template take<unsigned>(cells);
+  auto* running = job.scratch.template take<std::uint64_t>(cells);
+  auto& workspace = job.scratch.workspace(warpladder::scan_scratch_bytes<unsigned>(cells));
   T* spare = job.scratch.template take<T>(job.count);
   const T* from = job.input;
   for (unsigned shift = 0; shift < job.bits; shift += 8) {
     T* to = (job.bits - shift) % 16 == 8 ? job.output : spare;  // the last pass fills the output
     count_tiles<<<tiles, kBlockSize, 0, job.stream>>>(from, job.count, shift, counts);
-    ladder::check(warpladder::inclusive_scan(counts, cells, counts, workspace, job.stream));
-    scatter_tiles<<<tiles, kBlockSize, 0, job.stream>>>(from, job.count, shift, counts, to);
+    ladder::check(warpladder::inclusive_scan(counts, cells, running, workspace, job.stream));
+    scatter_tiles<<<tiles, kBlockSize, 0, job.stream>>>(from, job.count, shift, running, to);
     from = to;
   }
 }

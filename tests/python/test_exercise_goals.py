@@ -13,6 +13,7 @@ pytestmark = pytest.mark.slow
 
 EXERCISES = {stage.number: exercise_of(stage) for stage in all_stages().values()}
 
+ONE_MATCH = ("alike = 0xffffffffU", "alike = __match_any_sync(~0U, digit)", "bit < kDigits", "false")
 # A number is the reference of that exercise, and a name is a file in tests/exercises.
 OTHER_WAYS = {
     "00": (
@@ -156,6 +157,10 @@ OTHER_WAYS = {
     "66": ("67", "67_block_per_row"),
     "67": ("67_block_per_row", answer_to("67", "kLoadsInFlight = 8", "kLoadsInFlight = 1")),
     "68": ("68_two_slots", answer_to("68", "kSlots = 4", "kSlots = 3", "kLead = 2", "kLead = 1")),
+    "80": ("80_flag_per_key", answer_to("80", "kPerThread = 16", "kPerThread = 8")),
+    "81": ("82", answer_to("81", *ONE_MATCH)),
+    "82": ("83", answer_to("82", *ONE_MATCH, "kPerThread = 32", "kPerThread = 8")),
+    "83": (answer_to("83", *ONE_MATCH), answer_to("83", "kPerThread = 32", "kPerThread = 8")),
 }
 
 FIT = "ladder::blocks_that_fit(kBlockSize)"
@@ -222,6 +227,7 @@ SERIAL = {
         "56_warp_per_row", "kLanes = 32", "kLanes = 1", "float sum", "double sum"
     ),
     "select": written("60_one_thread"),
+    "sort": written("80_one_thread"),
     "histogram": answer_to(
         "63",
         *("  const std::size_t start = ", "  if (threadIdx.x > 0) return;\n  const auto start = "),
@@ -242,6 +248,7 @@ ONE_BLOCK = {
     "layer_norm_backward": written("55_warp_per_row", "kBlocks = 32", "kBlocks = 1"),
     "cross_entropy": written("56_warp_per_row", "<<<64,", "<<<1,"),
     "select": written("60_one_thread", "<<<4, 256", "<<<1, 1024"),
+    "sort": written("80_one_thread", "<<<4, 256", "<<<1, 1024"),
     "histogram": answer_to("65", FIT, "1U"),
     "recurrence": written("67_block_per_row", "<<<128,", "<<<1,"),
     **{problem: scan_in_one_block(problem) for problem in SCANS},
@@ -314,6 +321,15 @@ BESIDE_THE_POINT = {
             *("[value][lane]", "[lane][value]", "[bin][(lane + copy) % 32]", "[copy][bin]"),
         ),
         "wavefronts_per_shared_atomic",
+    ),
+    "ranks_by_the_order_of_atomics": (
+        "81",
+        answer_to(
+            "81",
+            "take_place(next[warp], key, shift);",
+            "(__syncwarp(), atomicAdd(&next[warp][(key >> shift) % kDigits], 1U));",
+        ),
+        "votes_per_1000",
     ),
     "thread_per_column": ("27", answer_to("26", "= 32", "= 512"), "depth_in_a_block"),
     "bytes_one_by_one": (

@@ -114,6 +114,18 @@ SHORT = {
         "hand_overs_side_by_side",
         "seen = words",
     ),
+    "digit_waits_for_a_running_total": (
+        "83",
+        answer_to("83", "  column[tile * kDigits] = kOwnTotal | total;\n", ""),
+        "hand_overs_side_by_side",
+        "seen = column",
+    ),
+    "digit_reads_every_tile": (
+        "83",
+        answer_to("83", "  column[tile * kDigits] = kRunningTotal | (carry + total);\n", ""),
+        "readers_percent",
+        "seen = column",
+    ),
     "select_reads_every_tile": (
         "62",
         answer_to(
@@ -177,6 +189,16 @@ NOT_RIGHT = {
             "fill(slot, ticket);\n#pragma",
         ),
         "read_before_wait",
+    ),
+    "tile_stored_before_it_is_sorted": (
+        "82",
+        ("= key;\n  __syncthreads();", "= key;"),
+        "uninitialised_shared_read",
+    ),
+    "words_cleared_only_once": (
+        "83",
+        ("    cudaMemsetAsync(words,", "    if (shift == 0) cudaMemsetAsync(words,"),
+        "out_of_bounds",
     ),
     "trusts_an_id": ("41", (" || second >= pairs.id_count", ""), "out_of_bounds"),
     "maximum_from_a_large_number": ("51", ("nothing{-FLT_MAX", "nothing{-1e30F"), "range_ends"),

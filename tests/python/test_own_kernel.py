@@ -30,6 +30,7 @@ ARGUMENTS = {
     "61": (X, 0.5),
     "64": (BYTES,),
     "67": (X, X, X[:, 0]),
+    "83": (BYTES.view(np.uint32).reshape(5, -1),),
 }
 
 

@@ -2,18 +2,19 @@
 
 Keys that differ only in their top bit are ordered by the last pass alone, so they show whether a
 pass gives each key a place. Keys that differ only in their lowest bit must then keep their order
-through every later pass. The large inputs have keys of one byte, which take a quarter of the passes.
+through every later pass. The large inputs have keys of one byte, which take fewer passes.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from warpladder._catalog.causes import Cause, Usual
 from warpladder._catalog.inputs import Input
-from warpladder._catalog.probes import Probe, Probes, empty, usual_probes
+from warpladder._catalog.probes import Probe, Probes, usual_probes
 
 TOP_BIT = 1 << 31
 LARGEST = (1 << 32) - 1
-FEW, SEVERAL_TILES = (300,), (8200,)
+FEW, SEVERAL_WARPS, SEVERAL_TILES = (300,), (2100,), (8200,)
 
 
 class Own(Cause):
@@ -58,15 +59,16 @@ def only_in(bit: int, name: str, shape: tuple[int, ...]) -> Input:
     return Input("u32", shape, f"keys that differ only in their {name} bit", either(0, bit))
 
 
-_SEEDED, _TWICE, _SHIFTED, _LARGE = usual_probes(one_byte(*FEW), (33_001,))
+_SEEDED, _TWICE, _SHIFTED, _LARGE = usual_probes(one_byte(*FEW), (17_001,))
 
 PROBES = Probes(
     [
         Probe(only_in(TOP_BIT, "top", (5,)), Own.WRONG_PLACES),
-        Probe(only_in(TOP_BIT, "top", SEVERAL_TILES), Own.LOST_CARRY),
-        Probe(only_in(1, "lowest", SEVERAL_TILES), Own.UNSTABLE_PASS),
+        Probe(only_in(TOP_BIT, "top", SEVERAL_WARPS), Own.LOST_CARRY),
+        Probe(only_in(1, "lowest", SEVERAL_WARPS), Own.UNSTABLE_PASS),
         Probe(Input("u32", FEW), Own.WRONG_DIGITS),
         Probe(_SEEDED.input, Own.FEWER_BITS, conclusive=True),
+        Probe(one_byte(*SEVERAL_TILES), Own.LOST_CARRY),
         _TWICE,
         _SHIFTED,
         _LARGE,
@@ -75,10 +77,11 @@ PROBES = Probes(
             Own.LARGEST_KEY,
             conclusive=True,
         ),
-        *empty((0,), element_type="u32"),
+        Probe(replace(one_byte(0), about="empty"), Usual.EMPTY_INPUT, conclusive=True),
     ],
     counted=Input("u32", (1 << 15,)),
     telltales={rf"^{0x80808080}\b": Usual.UNWRITTEN_RESULT},
     crowded=[[one_byte(count) for count in (20_000, 160_000, 310_000)]],
     lines=[one_byte(20_000)],
+    takes_many_passes=True,
 )

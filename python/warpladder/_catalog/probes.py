@@ -58,6 +58,8 @@ class Probes:
     """These break the problem's rules. Any result will do, but no access may stray."""
     for_a_large_grid: Input | None = None
     """In place of `large`, if that can come out right although the last blocks are left out."""
+    takes_many_passes: bool = False
+    """Each input then gets the whole time limit."""
     timed: Input | None = None
     """An assignment's. The problem of a stage has the benchmark's sizes."""
     hidden: Sequence[Input] = ()

@@ -21,6 +21,7 @@ _FLOAT = ("float32",)
 _SUMMED = ("float32", "int32")
 _ROW_TYPES = ("float32", "float16", "bfloat16")
 _SAMPLES = ("uint8", "uint16", "float32")
+_MOST_KEYS = 10**9
 EPSILON = 1e-5
 BACKWARD = "layer_norm_backward"
 """The one problem with five arrays and three results, which has a binding of its own."""
@@ -82,6 +83,7 @@ JOBS: Mapping[str, Job] = {
     ),
     "histogram": Job("kHistogram", ("uint8",), lambda _: dense("int64", [256])),
     "recurrence": Job("kRecurrence", _FLOAT, others=("b", "start?"), dimensions=2),
+    "sort": Job("kSort", ("uint32",), lambda x: dense(x.dtype, [x.size])),
 }
 
 
@@ -118,6 +120,8 @@ class OwnKernel:
             if other:
                 require_dtype(name, other.form, [_OTHER_DTYPES.get(name, form.dtype)])
                 require_shape(name, other.form, shapes.get(name, form.shape[1:]))
+        if self.problem == "sort" and form.size > _MOST_KEYS:
+            raise ValueError(f"a stage sorts at most {_MOST_KEYS:,} keys")
         if self.problem == "psnr":
             number = PEAKS[form.dtype]
         if self.problem == "matching":

@@ -30,6 +30,8 @@ def _called_as_stage(problem: str, function: Callable[..., Any], x: Any, *others
             return function(x, 1 if problem == "row_scan" else 0)
         case "select":
             return function(x, x >= others[0])
+        case "sort":
+            return function(x.reshape(-1))
         case "histogram":
             return function(x.reshape(-1), minlength=256)
         case "cross_entropy":

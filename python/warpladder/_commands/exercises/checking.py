@@ -55,7 +55,7 @@ def _fault_in(
 def _fault_in_order(harness: Harness, probes: Probes) -> Fault | None:
     inputs = [one.input for one in probes.in_order]
     # An assignment may have any number of cases, so each gets the whole time limit.
-    runs = [[one] for one in inputs] if probes.timed else [inputs]
+    runs = [[one] for one in inputs] if probes.timed or probes.takes_many_passes else [inputs]
     return next(
         filter(None, (_fault_in(harness.attempt(one), probes, harness) for one in runs)), None
     )
