@@ -141,7 +141,8 @@ def traffic(canvas: Canvas, page: Page, *stages: str) -> None:
         for stage in page.stages(stages)
     }
     sums = {stage: sum(one[name] for one in bar for name in colours) for stage, bar in bars.items()}
-    scale = (SPAN - 12) / max(sums.values())
+    gaps = max(3, *(len(bar) - 1 for bar in bars.values()))
+    scale = (SPAN - 4 * gaps) / max(sums.values())
     for stage, bar in bars.items():
         canvas.heading(f"{stage.number} {stage.title}", f"{sums[stage] * 32 / 1024:,.0f} KiB")
         x: float = LEFT

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from warpladder._commands.lessons import svg
 from warpladder._commands.lessons.page import Page
-from warpladder._commands.lessons.simulation import Step
+from warpladder._commands.lessons.simulation import Step, steps_of
 from warpladder._commands.lessons.svg import LEFT, SPAN, Canvas
 from warpladder._system.errors import UnusableError
 from warpladder._views.wording import plural
@@ -16,12 +16,18 @@ _LANE_PITCH = SPAN / 32
 _PICK = re.compile(r"((?P<stage>\d+):)?(?P<operation>[a-z_]+)(:(?P<nth>\d+))?(\s+(?P<label>.+))?")
 
 
-def _request(page: Page, pick: str, block: str = "0") -> tuple[str, Step]:
+def _request(page: Page, pick: str, block: str = "0", launch: str = "first") -> tuple[str, Step]:
     """A pick is [STAGE:]OPERATION[:N], then perhaps a label: the block's Nth such request."""
     parts = _PICK.fullmatch(pick)
     if not parts:
         raise UnusableError(f"{pick!r} is not [STAGE:]OPERATION[:N], such as 02:shared_store:1")
-    trace = page.simulation.steps(page.stage(parts["stage"] or ""), int(block))
+    stage = page.stage(parts["stage"] or "")
+    if launch == "last":
+        trace = steps_of(page.simulation.outcome(stage, int(block)).launches[-1])
+    elif launch == "first":
+        trace = page.simulation.steps(stage, int(block))
+    else:
+        raise UnusableError(f"the launch must be first or last, not {launch!r}")
     matching = [step for step in trace if step.operation == parts["operation"] and step.offsets]
     nth = int(parts["nth"] or 0)
     if nth >= len(matching):
@@ -46,9 +52,9 @@ def _sector_places(step: Step) -> dict[int, float]:
     return places
 
 
-def sectors(canvas: Canvas, page: Page, *picks: str, block: str = "0") -> None:
+def sectors(canvas: Canvas, page: Page, *picks: str, block: str = "0", launch: str = "first") -> None:
     """Lanes above, and below them the 32-byte sectors that their request touches, to one scale."""
-    requests = [_request(page, pick, block) for pick in picks]
+    requests = [_request(page, pick, block, launch) for pick in picks]
     width = SPAN / max([4, *(max(_sector_places(step).values()) + 1 for _, step in requests)])
     byte = width / _SECTOR
     for label, step in requests:
