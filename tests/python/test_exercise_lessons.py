@@ -193,7 +193,7 @@ NOT_RIGHT = {
     "tile_stored_before_it_is_sorted": (
         "82",
         ("= key;\n  __syncthreads();", "= key;"),
-        "uninitialised_shared_read",
+        "shared_race",
     ),
     "words_cleared_only_once": (
         "83",

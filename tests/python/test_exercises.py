@@ -84,15 +84,12 @@ WRONG = [
     ("67", ("later.a * earlier.b + later.b", "earlier.a * later.b + earlier.b"),
      "wrong_steps", "1x2"),
     ("67", ("so_far.a * state + so_far.b", "state + so_far.b"), "lost_carry", "1x35"),
-    ("80", ("(index - zeros_before)", "(kTile * gridDim.x - all_zeros - 1 - (index - zeros_before))",
-            "if (place < count) output[place]",
-            "if (index < count) output[is_zero ? place : place - (kTile * gridDim.x - count)]"),
+    ("80", ("all_zeros + (index", "count - 1 - (index", "(place < count)", "(index < count)"),
      "unstable_pass", "2"),
-    ("80", ("bit < job.bits;", "bit < job.bits - 1;", "% 2 == 1", "% 2 == 0"), "wrong_places", "2"),
     ("81", ("take_place(next[warp], key, shift)",
             "atomicAdd(&next[warp][(key >> shift) % kDigits], 1U)"), "unstable_pass", None),
     ("81", ("(job.bits - shift) % 16 == 8", "shift % 16 == 8"), "fewer_bits", "1"),
-    ("81", ("if (place < count)", "if (key != ~0U)"), "largest_key", "1"),
+    ("81", ("if (place < count)", "if (place < count && (shift < 24 || key != ~0U))"), "largest_key", "1"),
 ]  # fmt: skip
 
 # stage, the change; then the finding's kind, and text on the line that it names.

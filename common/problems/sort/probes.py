@@ -56,7 +56,9 @@ def one_byte(count: int) -> Input:
 
 
 def only_in(bit: int, name: str, shape: tuple[int, ...]) -> Input:
-    return Input("u32", shape, f"keys that differ only in their {name} bit", either(0, bit))
+    """The top bit is set unless it differs, so that both sides of a split have to be stable."""
+    keys = either(TOP_BIT & ~bit, TOP_BIT | bit)
+    return Input("u32", shape, f"keys that differ only in their {name} bit", keys)
 
 
 _SEEDED, _TWICE, _SHIFTED, _LARGE = usual_probes(one_byte(*FEW), (17_001,))

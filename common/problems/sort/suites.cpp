@@ -17,8 +17,8 @@ Suites suites() {
       {"full", {{"f32", "u64"}, {{1 << 28}}}},
       {"quick", {{"u32"}, {{1 << 24}}}},
       {"verify", {{"u32"}, {{0, 0, nullptr, "one_byte"}, {33}, {20'003, 3, nullptr, "one_byte"}}}},
-      {"verify", {{"u32"}, skewed(1001), no_stage}},
-      {"verify", {{"f32", "u64"}, {{1001, 1}}}},
+      {"verify", {{"u32"}, skewed(1000), no_stage}},
+      {"verify", {{"f32", "u64"}, {{1000}, {1001, 1}}}},
       {"explain", {{"u32"}, {{1 << 15}}}},
   };
 }

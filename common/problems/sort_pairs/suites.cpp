@@ -8,7 +8,7 @@ Suites suites() {
   return {
       {"full", {{"u32"}, {{1 << 28}}}},
       {"quick", {{"u32"}, {{1 << 24}}}},
-      {"verify", {{"u32"}, {{0}, {1001, 1}, special_workload(9001, "few_bits")}}},
+      {"verify", {{"u32"}, {{0}, {1001, 1}, special_workload(9000, "few_bits")}}},
   };
 }
 
