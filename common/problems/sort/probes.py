@@ -75,7 +75,7 @@ PROBES = Probes(
         _SHIFTED,
         _LARGE,
         Probe(
-            Input("u32", (5,), "the largest key and 0", either(0, LARGEST)),
+            Input("u32", (3,), "the largest key, 0 and 65535", (LARGEST, 0, 65535)),
             Own.LARGEST_KEY,
             conclusive=True,
         ),
