@@ -79,7 +79,10 @@ def _profile(record: Json) -> Profile:
 
 
 def record_of(call: Call, source: Path) -> Json:
-    launches = [_record(one) for one in call.launches]
+    """A sort repeats its launches, so one that came before is stored as that one's number."""
+    whole = [_record(one) for one in call.launches]
+    firsts = map(whole.index, whole)
+    launches = [first if first < at else whole[at] for at, first in enumerate(firsts)]
     return {"source": digest_of(source), **vars(call), "launches": launches}
 
 
@@ -104,7 +107,8 @@ def records_in(path: Path) -> Mapping[str, Json]:
 
 
 def call_in(record: Json) -> Call:
-    launches: Iterable[Json] = record["launches"]
+    stored = record["launches"]
+    launches: Iterable[Json] = (stored[one] if isinstance(one, int) else one for one in stored)
     return Call(record["type"], record["shape"], [*map(_profile, launches)], record["rounds"])
 
 
