@@ -1,6 +1,7 @@
 // A long sort is judged without a reference, so each way to be wrong is shown to its judge.
 #include <vector>
 
+#include "cases/array_verdict.hpp"
 #include "sort/input.hpp"
 #include "sort_pairs/input.hpp"
 #include "support.hpp"

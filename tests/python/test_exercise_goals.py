@@ -13,7 +13,12 @@ pytestmark = pytest.mark.slow
 
 EXERCISES = {stage.number: exercise_of(stage) for stage in all_stages().values()}
 
-ONE_MATCH = ("alike = 0xffffffffU", "alike = __match_any_sync(~0U, digit)", "bit < kDigits", "false")
+ONE_MATCH = (
+    "alike = 0xffffffffU",
+    "alike = __match_any_sync(~0U, digit)",
+    "bit < kDigits",
+    "false",
+)
 # A number is the reference of that exercise, and a name is a file in tests/exercises.
 OTHER_WAYS = {
     "00": (

@@ -52,7 +52,9 @@ def _sector_places(step: Step) -> dict[int, float]:
     return places
 
 
-def sectors(canvas: Canvas, page: Page, *picks: str, block: str = "0", launch: str = "first") -> None:
+def sectors(
+    canvas: Canvas, page: Page, *picks: str, block: str = "0", launch: str = "first"
+) -> None:
     """Lanes above, and below them the 32-byte sectors that their request touches, to one scale."""
     requests = [_request(page, pick, block, launch) for pick in picks]
     width = SPAN / max([4, *(max(_sector_places(step).values()) + 1 for _, step in requests)])
