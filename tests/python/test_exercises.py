@@ -100,7 +100,8 @@ WRONG = [
     ("81", ("take_place(next[warp], key, shift)",
             "atomicAdd(&next[warp][(key >> shift) % kDigits], 1U)"), "unstable_pass", None),
     ("81", ("(job.bits - shift) % 16 == 8", "shift % 16 == 8"), "fewer_bits", "1"),
-    ("81", ("if (place < count)", "if (place < count && (shift < 24 || key != ~0U))"), "largest_key", "3"),
+    ("81", ("if (place < count)", "if (place < count && (shift < 24 || key != ~0U))"),
+     "largest_key", "3"),
 ]  # fmt: skip
 
 # stage, the change; then the finding's kind, and text on the line that it names.

@@ -51,6 +51,10 @@ def either(low: int, high: int) -> Callable[[int], list[int]]:
     return lambda count: [low if index.bit_count() % 2 else high for index in range(count)]
 
 
+def sparse(count: int) -> list[int]:
+    return [1 << (31 - 7 * index) % 32 | 1 << index % 23 for index in range(count)]
+
+
 def one_byte(count: int) -> Input:
     return Input("u32", (count,), "seeded keys of one byte", special="one_byte")
 
@@ -68,7 +72,8 @@ PROBES = Probes(
         Probe(only_in(TOP_BIT, "top", (5,)), Own.WRONG_PLACES),
         Probe(only_in(TOP_BIT, "top", SEVERAL_WARPS), Own.LOST_CARRY),
         Probe(only_in(1, "lowest", SEVERAL_WARPS), Own.UNSTABLE_PASS),
-        Probe(Input("u32", FEW), Own.WRONG_DIGITS),
+        Probe(Input("u32", FEW, "keys with two bits set at most", sparse), Own.WRONG_DIGITS),
+        Probe(Input("u32", FEW), Usual.MIXED_UP_VALUES),
         Probe(_SEEDED.input, Own.FEWER_BITS, conclusive=True),
         Probe(one_byte(*SEVERAL_TILES), Own.LOST_CARRY),
         _TWICE,
