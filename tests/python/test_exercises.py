@@ -129,6 +129,7 @@ FAULTY = [
      "global_race", "sums[segment]"),
     ("73", ("atomicOr(&flags[head / 32], 1U << head % 32)", "flags[head / 32] |= 1U << head % 32"),
      "global_race", "flags[head"),
+    ("73", ("if (head < offsets[segment + 1]) ", ""), "out_of_bounds", "flags[head"),
     ("81", ("  __syncwarp();\n  if (alike", "  if (alike"), "shared_race", "next[digit]"),
     ("83", ("tile = atomicAdd(words, 1U)", "tile = blockIdx.x"), "never_ends", "seen"),
     ("01", ("stride *= 2", "stride *= 1"), "never_ends", None),
