@@ -108,7 +108,7 @@ void launch(const ladder::SortJob<T>& job) {
   T* spare = job.scratch.template take<T>(job.count);
   const T* from = job.input;
   cudaMemsetAsync(totals, 0, sizeof(unsigned) * 4 * kDigits, job.stream);
-  count_digits<<<min(tiles, 1024U), kBlockSize, 0, job.stream>>>(from, job.count, totals);
+  count_digits<<<std::min(tiles, 1024U), kBlockSize, 0, job.stream>>>(from, job.count, totals);
   for (unsigned shift = 0; shift < job.bits; shift += 8) {
     T* to = (job.bits - shift) % 16 == 8 ? job.output : spare;  // the last pass fills the output
     cudaMemsetAsync(words, 0, sizeof(unsigned) * (1 + tiles) * kDigits, job.stream);
