@@ -13,6 +13,12 @@ pytestmark = pytest.mark.slow
 
 EXERCISES = {stage.number: exercise_of(stage) for stage in all_stages().values()}
 
+ONE_MATCH = (
+    "alike = 0xffffffffU",
+    "alike = __match_any_sync(~0U, digit)",
+    "bit < kDigits",
+    "false",
+)
 # A number is the reference of that exercise, and a name is a file in tests/exercises.
 OTHER_WAYS = {
     "00": (
@@ -166,6 +172,10 @@ OTHER_WAYS = {
         answer_to("73", "kBlockSize = 256", "kBlockSize = 64"),
         answer_to("73", "if (head < offsets[segment + 1])", "if (head < offsets[segments])"),
     ),
+    "80": ("80_flag_per_key", answer_to("80", "kPerThread = 16", "kPerThread = 8")),
+    "81": ("82", answer_to("81", *ONE_MATCH)),
+    "82": ("83", answer_to("82", *ONE_MATCH, "kPerThread = 32", "kPerThread = 8")),
+    "83": (answer_to("83", *ONE_MATCH), answer_to("83", "kPerThread = 32", "kPerThread = 8")),
 }
 
 FIT = "ladder::blocks_that_fit(kBlockSize)"
@@ -234,6 +244,7 @@ SERIAL = {
     "select": written("60_one_thread"),
     "segment_sum": answer_to("70", "kBlockSize = 128", "kBlockSize = 1"),
     "segment_scan": written("73_thread_per_segment"),
+    "sort": written("80_one_thread"),
     "histogram": answer_to(
         "63",
         *("  const std::size_t start = ", "  if (threadIdx.x > 0) return;\n  const auto start = "),
@@ -262,6 +273,7 @@ ONE_BLOCK = {
         *("sums[segment] = sum;", "sums[segment] = sum; }", "<<<blocks,", "<<<1,"),
     ),
     "segment_scan": written("73_thread_per_segment", "<<<16, 64", "<<<1, 1024"),
+    "sort": written("80_one_thread", "<<<4, 256", "<<<1, 1024"),
     "histogram": answer_to("65", FIT, "1U"),
     "recurrence": written("67_block_per_row", "<<<128,", "<<<1,"),
     **{problem: scan_in_one_block(problem) for problem in SCANS},
@@ -339,6 +351,15 @@ BESIDE_THE_POINT = {
         "72",
         answer_to("72", "if (__all_sync(", "if (false && __all_sync("),
         "atomics_per_1000",
+    ),
+    "ranks_by_the_order_of_atomics": (
+        "81",
+        answer_to(
+            "81",
+            "take_place(next[warp], key, shift);",
+            "(__syncwarp(), atomicAdd(&next[warp][(key >> shift) % kDigits], 1U));",
+        ),
+        "votes_per_1000",
     ),
     "thread_per_column": ("27", answer_to("26", "= 32", "= 512"), "depth_in_a_block"),
     "bytes_one_by_one": (

@@ -95,6 +95,13 @@ WRONG = [
     ("73", ("later.has_head ? later : Stretch<T>{earlier.sum + later.sum, earlier.has_head}",
             "{earlier.sum * !later.has_head + later.sum, earlier.has_head || later.has_head}"),
      "leak", None),
+    ("80", ("all_zeros + (index", "count - 1 - (index", "(place < count)", "(index < count)"),
+     "unstable_pass", "2"),
+    ("81", ("take_place(next[warp], key, shift)",
+            "atomicAdd(&next[warp][(key >> shift) % kDigits], 1U)"), "unstable_pass", None),
+    ("81", ("(job.bits - shift) % 16 == 8", "shift % 16 == 8"), "fewer_bits", "1"),
+    ("81", ("if (place < count)", "if (place < count && (shift < 24 || key != ~0U))"),
+     "largest_key", "3"),
 ]  # fmt: skip
 
 # stage, the change; then the finding's kind, and text on the line that it names.
@@ -123,6 +130,8 @@ FAULTY = [
     ("73", ("atomicOr(&flags[head / 32], 1U << head % 32)", "flags[head / 32] |= 1U << head % 32"),
      "global_race", "flags[head"),
     ("73", ("if (head < offsets[segment + 1]) ", ""), "out_of_bounds", "flags[head"),
+    ("81", ("  __syncwarp();\n  if (alike", "  if (alike"), "shared_race", "next[digit]"),
+    ("83", ("tile = atomicAdd(words, 1U)", "tile = blockIdx.x"), "never_ends", "seen"),
     ("01", ("stride *= 2", "stride *= 1"), "never_ends", None),
     ("00", ("cudaMemsetAsync(", "for (volatile int on = 1; on;) {} (void)("), "never_ends", "for"),
 ]  # fmt: skip

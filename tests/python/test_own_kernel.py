@@ -33,6 +33,7 @@ ARGUMENTS = {
     "67": (X, X, X[:, 0]),
     "72": (X, OFFSETS),
     "73": (X, OFFSETS),
+    "83": (BYTES.view(np.uint32).reshape(5, -1),),
 }
 
 
