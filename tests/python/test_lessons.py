@@ -1,6 +1,7 @@
 """The lessons: that they are whole and up to date, and what each kind of region gives."""
 
 import re
+import shutil
 import subprocess
 from functools import cache
 
@@ -10,7 +11,7 @@ import sample_results as sample
 from simulated import toolchain
 from warpladder._catalog.stages import all_stages
 from warpladder._commands import lessons
-from warpladder._commands.lessons import cards, older_cub
+from warpladder._commands.lessons import cards, older_cub, timings
 from warpladder._commands.lessons.page import Page
 from warpladder._commands.lessons.regions import fill
 from warpladder._commands.lessons.simulation import Simulation
@@ -19,6 +20,7 @@ from warpladder._results import load, recorded_files
 from warpladder._system import cmake
 from warpladder._system.errors import UnusableError
 from warpladder._system.paths import ROOT, STAGES
+from warpladder._views import charts
 
 LESSON = STAGES / "03_sequential_addressing" / "README.md"
 REGION = re.compile(r"<!-- generated:.*?<!-- end -->", re.DOTALL)
@@ -125,14 +127,21 @@ def cases_never_recorded():
 
 
 @pytest.mark.skipif(not recorded_files(), reason="no GPU's results are recorded")
-def test_every_region_finds_its_recorded_results():
+def test_every_region_finds_its_recorded_results(monkeypatch, tmp_path):
     """A mistyped size or type would otherwise pass for a case that was not run.
 
     A problem that no recording holds yet must find its cases among those that a run would time.
     """
+    monkeypatch.setattr(
+        timings,
+        "PLOTS",
+        shutil.copytree(timings.PLOTS, tmp_path / "plots", ignore=shutil.ignore_patterns("runs")),
+    )
     for page in lessons.markdown_files():
         text = page.read_text("utf-8")
         if cards.NOT_RECORDED in text:
+            if "generated: chart" in text and not any(timings.PLOTS.glob("h100-to-come*")):
+                charts.draw(cases_never_recorded(), timings.PLOTS)
             text = filled(text, [*map(load, recorded_files()), cases_never_recorded()], page)
         assert cards.NOT_RECORDED not in text and "(not recorded)" not in text, page
 

@@ -82,7 +82,7 @@ struct alignas(16) Moments {
     static_assert(Most <= kMostAtOnce);
     const Number centre = product(convert<Number>(element_at(0)), 1 / kUnit);
     Number distances[Most] = {};
-    Number sum = centre - centre;  // NaN, if the centre is not finite
+    Number sum = centre * 0;  // NaN, if the centre is not finite
 #pragma unroll
     for (unsigned item = 1; item < Most; ++item) {
       if (item >= count) continue;
