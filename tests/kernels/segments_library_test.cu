@@ -11,7 +11,6 @@ namespace {
 
 using Offsets = std::vector<int>;
 using warpladder::Segments;
-using warpladder::Unchanged;
 
 /// x -> scale * x + shift, modulo 2^32. Maps do not commute, so any change of order shows.
 struct Map {

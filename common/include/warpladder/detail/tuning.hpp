@@ -317,7 +317,7 @@ struct Stepping {
   static constexpr unsigned kBlocksEach = 512 / kThreads;
   /// Of each array, widened. A thread with a line to itself needs many loads in flight.
   static constexpr unsigned strip_bytes(bool in_teams, bool backward) {
-    return in_teams ? 32 : backward ? 64 : 80;
+    return in_teams ? 32 : backward ? 64 : 96;
   }
   /// With more such threads, their loads are enough, and asking L2 for the next strip does harm.
   static constexpr std::size_t kMostThreadsAhead = 40'000;
@@ -374,7 +374,7 @@ struct Segments {
     return on_large_multiprocessors(state_bytes <= 8 ? 5 : 2, 2);
   }
   /// The offsets that a thread loads at once.
-  static constexpr unsigned kEnds = 3;
+  static constexpr unsigned kEndBytes = 24;
   static constexpr unsigned kLeadPieces = 128;
   static constexpr unsigned kSlotStride = 4;
   static constexpr unsigned kCutThreads = 128;
@@ -408,7 +408,7 @@ struct Sort {
   static constexpr unsigned kLooksOfSmall = 8;
   static constexpr unsigned kStoresInFlight = 16;
   static constexpr unsigned kValueBytesInFlight = 128;
-  static constexpr std::size_t kLeadBytes = 8 << 20;
+  static constexpr std::size_t kLeadBytes = 2 << 20;
   static constexpr unsigned kCountThreads = 1024;
   static constexpr unsigned kCountLoads = 4;
   static constexpr std::size_t kLeastKeysCounted = 8192;

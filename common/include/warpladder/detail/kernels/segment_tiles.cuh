@@ -33,6 +33,7 @@ template <typename Job>
 class SegmentTile {
   using Shape = SegmentShape<typename Job::Types>;
   using State = typename Job::State;
+  using Offset = ElementAt<decltype(Job::path.offsets)>;
   static constexpr unsigned kWidth = Shape::kWidth;
   static constexpr unsigned kThreads = Shape::kThreads;
 
@@ -47,25 +48,33 @@ class SegmentTile {
   /// Every cell that holds no element of a segment gets the identity. `marks` must be zero.
   __device__ void load(unsigned* marks) {
     const auto* first = job_.input + piece.element - lead_;
-    const unsigned from = cell_of(job_.path.start_of(0));
-    const unsigned end = cell_of(job_.path.start_of(job_.path.segments));
+    const auto bound = [&](std::size_t segment) {
+      const std::size_t element = job_.path.start_of(segment);
+      return lead_ + clamped(element - lesser(element, piece.element), 0, piece.elements);
+    };
+    const unsigned from = bound(0);
+    const unsigned end = bound(job_.path.segments);
     const Vectors whole(from, end);
     const auto loaded = load_share<Shape::kVectors>(
         [&](unsigned index) { return whole.has(own_vector(index)); },
         [&](unsigned index) { return Shape::Loaded::load(first + own_vector(index)); });
-    for_each_end<false>([&](unsigned /*end*/, std::size_t /*start*/, std::size_t element) {
+    for_each_end<false>(0, [&](unsigned /*end*/, Offset /*start*/, Offset element) {
       const unsigned cell = cell_of(element);
       atomicOr(marks + cell / Shape::kStrip, 1U << cell % Shape::kStrip);
     });
-    whole.for_each_other(Shape::kCells, [&](unsigned cell) {
+    const Vectors touched(from / kWidth * kWidth, end + kWidth - 1);
+    whole.for_each_other(touched.from, touched.end, [&](unsigned cell) {
       cells_[cell] = from <= cell && cell < end ? job_.task.enter(first[cell]) : job_.task.identity;
     });
 #pragma unroll
     for (unsigned index = 0; index < Shape::kVectors; ++index) {
-      if (!whole.has(own_vector(index))) continue;
       const auto items = loaded[index].unpack();
-      vector_at(own_vector(index)) = Shape::Cells::pack(
-          array_of<kWidth>([&](unsigned item) { return job_.task.enter(items[item]); }));
+      if (whole.has(own_vector(index))) {
+        vector_at(own_vector(index)) = Shape::Cells::pack(
+            array_of<kWidth>([&](unsigned item) { return job_.task.enter(items[item]); }));
+      } else if (!touched.has(own_vector(index))) {
+        vector_at(own_vector(index)) = Shape::Cells::pack(filled<kWidth>(job_.task.identity));
+      }
     }
   }
 
@@ -95,19 +104,20 @@ class SegmentTile {
         return job_.task.leave(items[item]);
       })).store(first + own_vector(index));
     }
-    whole.for_each_other(end, [&](unsigned cell) {
-      if (cell >= lead_) first[cell] = job_.task.leave(cells_[cell]);
-    });
+    whole.for_each_other(lead_, end,
+                         [&](unsigned cell) { first[cell] = job_.task.leave(cells_[cell]); });
   }
 
-  /// A marked cell has the total before it. The first thread has what came before the piece.
-  __device__ void store_totals(const State& carry) {
-    auto& task = job_.task;
-    for_each_end<true>([&](unsigned end, std::size_t start, std::size_t element) {
-      State total = cells_[cell_of(element)];
-      if (end == 0) total = task.combine(carry, total);
-      if (element <= start) total = task.identity;
-      job_.output[piece.segment + end] = job_.result_of(total, element - start);
+  /// A marked cell has the total before it. `carry` is what came before the piece.
+  __device__ void store_first_total(const State& carry) {
+    const Offset* offsets = job_.path.offsets + piece.segment;
+    store_total(0, offsets[0], offsets[1], job_.task.combine(carry, cells_[cell_of(offsets[1])]));
+  }
+
+  /// By all warps but the first, which looks back meanwhile.
+  __device__ void store_later_totals() {
+    for_each_end<true>(1, [&](unsigned end, Offset start, Offset element) {
+      store_total(end, start, element, cells_[cell_of(element)]);
     });
   }
 
@@ -125,16 +135,23 @@ class SegmentTile {
 
     [[nodiscard]] __device__ bool has(unsigned cell) const { return cell - from < end - from; }
 
+    /// The other cells of a range around them.
     template <typename Visit>
-    __device__ void for_each_other(unsigned cells, Visit visit) const {
+    __device__ void for_each_other(unsigned first, unsigned last, Visit visit) const {
 #pragma unroll 1
-      for (unsigned index = threadIdx.x;; index += kThreads) {
+      for (unsigned index = first + threadIdx.x;; index += kThreads) {
         const unsigned cell = index < from ? index : index + (end - from);
-        if (cell >= cells) break;
+        if (cell >= last) break;
         visit(cell);
       }
     }
   };
+
+  __device__ void store_total(unsigned end, Offset start, Offset element, const State& total) {
+    (job_.output + piece.segment)[end] =
+        job_.result_of(element > start ? total : State(job_.task.identity),
+                       static_cast<std::size_t>(element) - start);
+  }
 
   __device__ static unsigned own_vector(unsigned index) {
     return (index * kThreads + threadIdx.x) * kWidth;
@@ -142,27 +159,33 @@ class SegmentTile {
   __device__ auto& vector_at(unsigned cell) {
     return *reinterpret_cast<typename Shape::Cells*>(cells_ + cell);
   }
-  [[nodiscard]] __device__ unsigned cell_of(std::size_t element) const {
-    return lead_ + clamped(element - lesser(element, piece.element), 0, piece.elements);
+  /// The end of a segment lies within its piece, unless the offsets are bad.
+  [[nodiscard]] __device__ unsigned cell_of(Offset element) const {
+    return lead_ + lesser(static_cast<unsigned>(element) - static_cast<unsigned>(piece.element),
+                          piece.elements);
   }
 
-  /// Calls visit(which of the piece's ends, its segment's start if wanted, its place).
+  /// Calls visit(which of the piece's ends, its segment's start if wanted, its offset). So many
+  /// ends, and so many warps, are `skipped`.
   template <bool WithStarts, typename Visit>
-  __device__ __forceinline__ void for_each_end(Visit visit) const {
-    const auto* offsets = job_.path.offsets + piece.segment;
+  __device__ __forceinline__ void for_each_end(unsigned skipped, Visit visit) const {
+    constexpr unsigned kEnds =
+        clamped(Shape::kEndBytes / sizeof(Offset), 1, 6) + (WithStarts ? 1 : 0);
+    const unsigned step = kThreads - skipped * kWarpSize;
 #pragma unroll 1
-    for (unsigned first = threadIdx.x; first < piece.ends; first += Shape::kEnds * kThreads) {
+    for (unsigned first = threadIdx.x - skipped * (kWarpSize - 1); first < piece.ends;
+         first += kEnds * step) {
+      const Offset* offsets = job_.path.offsets + piece.segment + first;
       const auto load = [&](unsigned shift, unsigned end) {
-        return load_striped<Shape::kEnds>(first, kThreads, end,
-                                          [&](unsigned at) { return offsets[at + shift]; });
+        return load_share<kEnds>([&](unsigned index) { return first + index * step < end; },
+                                 [&](unsigned index) { return offsets[index * step + shift]; });
       };
       const auto ends = load(1, piece.ends);
       const auto starts = load(0, WithStarts ? piece.ends : 0);
 #pragma unroll
-      for (unsigned index = 0; index < Shape::kEnds; ++index) {
-        if (first + index * kThreads >= piece.ends) break;
-        visit(first + index * kThreads, job_.path.within(starts[index]),
-              job_.path.within(ends[index]));
+      for (unsigned index = 0; index < kEnds; ++index) {
+        if (first + index * step >= piece.ends) break;
+        visit(first + index * step, starts[index], ends[index]);
       }
     }
   }
@@ -219,28 +242,24 @@ __global__ void __launch_bounds__(tuning::Segments::kThreads,
     return running;
   };
 
-  State carry = task.identity;
-  if (warp_number() == 0) {
+  const auto look_back = [&] {
     const bool restarts = tile.piece.ends > 0;
     // With no end, a reduction only has to hand on. The last of each group does that for all.
     const bool looks = Job::kScans || restarts || ticket.tile % kWarpSize == kWarpSize - 1;
     const unsigned origin =
         looks ? job.path.origin_of(tile.piece, ticket.tile, first_start) : ticket.tile;
-    carry = chain.exchange(ticket.tile, through(task.identity, kWarps), task.combine, task.identity,
-                           origin, restarts);
-    if (Job::kScans && lane_number() == 0) totals[kWarps] = carry;
-  }
-  if constexpr (Job::kScans) {
-    __syncthreads();
-  } else if (tile.piece.ends == 0) {
-    return;
-  }
+    return chain.exchange(ticket.tile, through(task.identity, kWarps), task.combine, task.identity,
+                          origin, restarts);
+  };
+  const bool continues_warp = (cuts & ((1U << lane_number()) - 1)) == 0;
 
-  if ((cuts & ((1U << lane_number()) - 1)) == 0) {
-    before = task.combine(
-        through(Job::kScans ? State(totals[kWarps]) : State(task.identity), warp_number()), before);
-  }
   if constexpr (Job::kScans) {
+    if (warp_number() == 0) {
+      const State carry = look_back();
+      if (lane_number() == 0) totals[kWarps] = carry;
+    }
+    __syncthreads();
+    if (continues_warp) before = task.combine(through(totals[kWarps], warp_number()), before);
     // The strip's own total is kept apart, so that a float is not rounded at full size each time.
     State running = task.identity;
     tile.template walk<true>(own_marks, [&](const State& state, bool marked) {
@@ -251,6 +270,7 @@ __global__ void __launch_bounds__(tuning::Segments::kThreads,
     tile.store_running();
   } else {
     if (own_marks != 0) {
+      if (continues_warp) before = task.combine(through(task.identity, warp_number()), before);
       tile.template walk<true>(own_marks, [&](const State& state, bool marked) {
         const State earlier = before;
         before = marked ? state : State(task.combine(before, state));
@@ -258,7 +278,9 @@ __global__ void __launch_bounds__(tuning::Segments::kThreads,
       });
     }
     __syncthreads();
-    tile.store_totals(carry);
+    if (warp_number() > 0) return tile.store_later_totals();
+    const State carry = look_back();
+    if (lane_number() == 0 && tile.piece.ends > 0) tile.store_first_total(carry);
   }
 }
 

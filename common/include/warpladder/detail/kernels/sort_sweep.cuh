@@ -155,7 +155,6 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
   if (threadIdx.x == 0) {
     const std::size_t ahead = row_start + first + tuning::Sort::kLeadBytes / sizeof(Bits);
     if (ahead + kTile <= job.rows * job.length) prefetch(job.keys + ahead, kTile);
-    if (Job::kHasValues && job.values != nullptr) prefetch(job.values + row_start + first, size);
   }
 
   // Padding has the last digit and the last places, in a tile whose counts no other reads.
@@ -181,6 +180,9 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
     places[item] = ranks.place(job.order.digit_of(key, plan.pass + hidden_zero()));
     sorted[places[item]] = keys[item];
   }
+  // Any earlier, and L2 would have dropped them again.
+  if (Job::kHasValues && threadIdx.x == 0 && job.values != nullptr)
+    prefetch(job.values + row_start + first, size);
   if (in_row > 0) {
     before = chain.before<Looks>(in_row);
     chain.publish(before + total, true);
@@ -228,9 +230,19 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
     auto* const cells = reinterpret_cast<Value*>(sweep_memory);
 #pragma unroll
     for (unsigned done = 0; done < Items; done += kBatch) {
-      const auto values =
-          load_striped<kBatch>(own + done * kWarpSize, kWarpSize, size,
-                               [&](unsigned at) { return job.value_at(row_start, first + at); });
+      Array<Value, kBatch> values = {};
+      const auto load = [&](auto value_at) {
+        with_bounds([&](auto inside) {
+          values = load_share<kBatch>(
+              [&](unsigned item) { return inside(own + (done + item) * kWarpSize); },
+              [&](unsigned item) { return value_at((done + item) * kWarpSize); });
+        });
+      };
+      if (job.values != nullptr) {
+        load([from = job.values + row_start + first + own](unsigned at) { return from[at]; });
+      } else if constexpr (std::is_integral_v<Value>) {
+        load([&](unsigned at) { return static_cast<Value>(first + own + at); });
+      }
       if (done == 0) __syncthreads();
 #pragma unroll
       for (unsigned item = 0; item < kBatch; ++item) cells[places[done + item]] = values[item];
