@@ -33,8 +33,9 @@ from warpladder._system.output import write_whole
 DEVICE = "cuda"
 _EPS = 1e-5
 _HOLD_CYCLES = 6_000_000  # about three milliseconds
-_WARM_UP_ROUNDS = 4
-_ROUNDS = 21
+_ROUNDS = 3
+_WARM_UP_STEPS = 2
+_STEPS = 7
 _TOLERANCES = {"bfloat16": 2e-2, "float32": 1e-4}
 
 Function = Callable[..., Any]
@@ -197,13 +198,15 @@ def race(work: Work) -> dict[str, dict[str, Any]]:
     figures["ours"]["kept_bytes"] = scratch.kept_bytes()
 
     # They take turns, so that a change in the GPU's clock or the host's load meets them all.
+    # A turn repeats its step, as training does, so that no runner pays for another's cache misses.
     samples: dict[str, list[tuple[float, float, bool]]] = {runner: [] for runner in steps}
-    for _ in range(_WARM_UP_ROUNDS + _ROUNDS):
+    for _ in range(_ROUNDS):
         for runner, step in list(steps.items()):
             with turn_of(runner):
-                samples[runner].append(sample(step))
+                taken = [sample(step) for _ in range(_WARM_UP_STEPS + _STEPS)]
+                samples[runner] += taken[_WARM_UP_STEPS:]
     for runner in steps:
-        columns = zip(*samples[runner][_WARM_UP_ROUNDS:], strict=True)
+        columns = zip(*samples[runner], strict=True)
         device, host, waits = map(statistics.median, columns)
         figures[runner] |= {"device_s": device, "host_s": host, "waits": bool(waits)}
     return figures

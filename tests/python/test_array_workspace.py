@@ -53,7 +53,10 @@ class Place(gpu.GpuPlace):
 
     def needs(self, *megabytes):
         for size in megabytes:
-            self._launch(SimpleNamespace(kernel=None, words=struct.pack("Q", size * MEGABYTE)), [])
+            kernel = SimpleNamespace(binding=SimpleNamespace(borrows=False))
+            self._launch(
+                SimpleNamespace(kernel=kernel, words=struct.pack("Q", size * MEGABYTE)), []
+            )
 
 
 @pytest.fixture

@@ -58,7 +58,8 @@ def test_a_peer_that_is_wrong_or_fails_loses_only_its_own_figures(monkeypatch, t
     monkeypatch.setattr(tool, "versions", lambda: {"Liger": "mock"})
     monkeypatch.setattr(tool, "WORKS", list(small.values()))
     monkeypatch.setattr(tool, "build_all", lambda _: None)
-    monkeypatch.setattr(tool, "_WARM_UP_ROUNDS", 0)
+    monkeypatch.setattr(tool, "_WARM_UP_STEPS", 0)
+    monkeypatch.setattr(tool, "_STEPS", 1)
     monkeypatch.setattr(tool, "_ROUNDS", 1)
     monkeypatch.setattr(torch, "compile", lambda function, **_: function)
     if not ON_GPU:

@@ -22,6 +22,7 @@
 #include <warpladder/recurrence_along.cuh>
 #include <warpladder/results.hpp>
 #include <warpladder/scan.cuh>
+#include <warpladder/segment_list.hpp>
 #include <warpladder/segments.cuh>
 #include <warpladder/select.cuh>
 #include <warpladder/softmax.cuh>

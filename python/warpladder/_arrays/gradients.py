@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 import torch
 
@@ -43,12 +43,10 @@ def differentiate(operation: Operation, ctx: Any, gradient: Any, *_: object) -> 
     return (*operation.backward(gradient, *saved, *ctx.options, **needs), *of_options)
 
 
-def _function(operation: Operation, **members: Any) -> Callable[..., Any]:
+def _function(operation: Operation, **members: Any) -> Any:
     name = "Warpladder" + operation.name.title().replace("_", "")
     members["backward"] = staticmethod(partial(differentiate, operation))
-    function: Any = type(name, (torch.autograd.Function,), members)
-    apply: Callable[..., Any] = function.apply
-    return apply
+    return type(name, (torch.autograd.Function,), members)
 
 
 def eager_function(operation: Operation, *, widens: bool) -> Callable[..., Any]:
@@ -65,7 +63,9 @@ def eager_function(operation: Operation, *, widens: bool) -> Callable[..., Any]:
         ctx.widens = widens
         return results
 
-    return _function(operation, forward=staticmethod(forward))
+    # Function's own `apply` only adds checks for functorch, whose tensors never come here.
+    base: Any = super(torch.autograd.Function, _function(operation, forward=staticmethod(forward)))
+    return cast(Callable[..., Any], base.apply)
 
 
 @cache
@@ -81,4 +81,4 @@ def transformable_function(operation: Operation) -> Callable[..., Any]:
         ctx.widens = autocast.widens(torch, operation, inputs[:count])
 
     steps = {"forward": staticmethod(forward), "setup_context": staticmethod(setup_context)}
-    return _function(operation, generate_vmap_rule=True, **steps)
+    return cast(Callable[..., Any], _function(operation, generate_vmap_rule=True, **steps).apply)

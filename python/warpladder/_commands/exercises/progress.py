@@ -46,7 +46,10 @@ def _state(work: Work) -> Text:
 def progress(folder: Path | None) -> int:
     if folder and not folder.is_dir():
         raise UnusableError(f"there is no folder {folder}")
-    columns = [Column(name) for name in ("problem", "stage", "state", "hints")]
+    columns = [
+        Column("problem", max_width=11, overflow="fold"),
+        *map(Column, ("stage", "state", "hints")),
+    ]
     table, console = plain_table("Exercises", columns), plain_console()
     left, problem, trouble, records = [], "", [], {}
     for stage in _all_in(folder or DEFAULT):
