@@ -375,7 +375,7 @@ struct Segments {
   }
   /// The offsets that a thread loads at once.
   static constexpr unsigned kEndBytes = 24;
-  static constexpr unsigned kLeadPieces = 128;
+  static constexpr unsigned kLeadPieces = 40;
   static constexpr unsigned kSlotStride = 4;
   static constexpr unsigned kCutThreads = 128;
   /// For a matrix. A thread adds so many rows in a plain chain.

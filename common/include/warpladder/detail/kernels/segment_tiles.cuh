@@ -210,6 +210,8 @@ __global__ void __launch_bounds__(tuning::Segments::kThreads,
   const Ticket ticket = take_ticket(job.tickets, [&] {
     marks[threadIdx.x] = 0;
     if (threadIdx.x != kWarpSize || blockIdx.x + Shape::kLeadPieces >= gridDim.x) return;
+    // The whole block waits for these cuts, so they must be in L2 already.
+    prefetch_sector(job.path.cuts + lesser(blockIdx.x + 4 * Shape::kLeadPieces, gridDim.x));
     const Piece later = job.path.piece(blockIdx.x + Shape::kLeadPieces);
     prefetch(job.input + later.element, later.elements);
     prefetch(job.path.offsets + later.segment, later.ends + 1);
