@@ -369,13 +369,13 @@ struct Histogram {
 struct Segments {
   static constexpr unsigned kThreads = 256;
   /// Of a thread's strip. An odd number puts the lanes in different banks.
-  static constexpr unsigned kNarrowVectors = 7;
+  static constexpr unsigned kNarrowVectors = 5;
   __host__ __device__ static constexpr unsigned blocks_each(std::size_t state_bytes) {
     return on_large_multiprocessors(state_bytes <= 8 ? 5 : 2, 2);
   }
   /// The offsets that a thread loads at once.
   static constexpr unsigned kEndBytes = 24;
-  static constexpr unsigned kLeadPieces = 40;
+  static constexpr unsigned kLeadPieces = 56;
   static constexpr unsigned kSlotStride = 4;
   static constexpr unsigned kCutThreads = 128;
   /// For a matrix. A thread adds so many rows in a plain chain.
