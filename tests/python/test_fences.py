@@ -20,7 +20,7 @@ PLAIN_EXCHANGE = """template <typename T> __device__ T plain_exchange(T* at, T v
   return before;
 }
 #define atomicExch plain_exchange"""
-LOOK_BACK = ["25", "27", "29"]
+LOOK_BACK = ["25", "27", "29", "83"]
 PLAIN_REF = """namespace cuda { template <typename T, thread_scope> struct plain_ref {
   T* at; plain_ref(T& object) : at(&object) {}
   T load(memory_order) const { return *at; }
@@ -112,5 +112,6 @@ def test_no_fence_or_order_is_left_untried():
     assert found == {
         ("blocks", "hand_over.cuh"): ["atom.add.acq_rel.gpu.u32"],
         ("blocks", "look_back.cuh"): ["memory_order_relaxed"] * 2,
+        ("kernels", "sort_sweep.cuh"): ["memory_order_relaxed"] * 2,
         ("10_single_pass", "kernel.cuh"): ["__threadfence"] * 2,
     }
