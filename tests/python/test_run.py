@@ -117,7 +117,7 @@ def test_a_whole_run_ends_in_one_screen():
     assert text.count("\n") <= 53  # the last words take seven more
     assert "…" not in text
     assert all(f"\n{row.problem} " in text for row in results.rows)
-    assert "And 91 more lines" in text
+    assert "And 95 more lines" in text
 
 
 def test_a_run_leaves_a_report_with_its_card_beside_the_recorded_ones(bench):

@@ -15,13 +15,15 @@ from warpladder._results.peers import best_peer, is_composed
 from warpladder._views.results_table import content
 from warpladder._views.wording import number_text, plain_table, plural, setup_text, size_text
 
-_MOST_FAILURES = 8
-_MOST_SKIPS = 4
+_MOST_FAILURES = 4
+_MOST_SKIPS = 3
 _MOST_ROWS_OF_A_LINE = 2
-_FIGURES = ("first stage", "last stage", "library", "of limit", "best peer")
+_LEAST_SPEED = 0.01  # any less would widen its column
+_FIGURES = ("first stage", "last stage", "ours", "of limit", "best peer")
+_SHORTER = {"PyTorch compiled": "compiled", "CUB segmented": "CUB seg."}
 _LEGEND = (
-    "Figures are GB/s. * At a smaller size, being slow. + Our own composition of\n"
-    "that library's calls. The limit is the fastest plain read or copy."
+    "Figures are GB/s; ours is the library's. The limit is the fastest plain read or\n"
+    "copy. * At a smaller size, being slow. + We composed it from that peer's calls."
 )
 
 
@@ -30,7 +32,10 @@ def _speed(rung: Rung | None, ladder: Ladder) -> str:
         return "-"
     if rung.timing is None:
         return "FAILED" if rung.failed else "skipped"
-    return number_text(rung.timing.gigabytes_per_s) + "*" * (rung.shape != ladder.shape)
+    speed = rung.timing.gigabytes_per_s
+    return (number_text(speed) if speed >= _LEAST_SPEED else f"<{_LEAST_SPEED}") + "*" * (
+        rung.shape != ladder.shape
+    )
 
 
 def _cells(ladder: Ladder) -> list[str]:
@@ -40,13 +45,14 @@ def _cells(ladder: Ladder) -> list[str]:
     share = library.share_of_limit if library else None
     peer = best_peer({name: ladder.timing(name, ladder.shape) for name in rungs})
     mark = "+" * bool(peer and is_composed(ladder.problem, peer))
+    label = common_peer_label(peer or "") or ""
     return [
         ladder.problem,
         size_text(ladder.shape),
         *(_speed(rung, ladder) for rung in (first, last, library)),
         "-" if share is None else f"{share:.0%}",
         _speed(rungs.get(peer or ""), ladder),
-        (common_peer_label(peer or "") or "").replace(" compiled", " c.") + mark,
+        _SHORTER.get(label, label) + mark,
     ]
 
 
