@@ -80,10 +80,8 @@ template <typename T, typename Offset, typename Out, typename State, typename Co
                                                    Out* results, State identity, Combine combine,
                                                    Before before, After after, Workspace& workspace,
                                                    cudaStream_t stream = nullptr) {
-  const detail::ScanTask<detail::ScanTypes<T, State, Out>, Combine, Before, After> task{
-      identity, identity, combine, before, after, false};
-  return detail::launch_segments<detail::SegmentResult::kTotal>(task, input, segments, results,
-                                                                workspace, stream);
+  return detail::launch_segments<detail::SegmentResult::kTotal>(
+      input, segments, results, identity, combine, before, after, workspace, stream);
 }
 
 template <typename T, typename Offset, typename Out, typename State, typename Combine,
@@ -105,10 +103,8 @@ template <typename T, typename Offset, typename Out, typename State, typename Co
                                                  Out* output, State identity, Combine combine,
                                                  Before before, After after, Workspace& workspace,
                                                  cudaStream_t stream = nullptr) {
-  const detail::ScanTask<detail::ScanTypes<T, State, Out>, Combine, Before, After> task{
-      identity, identity, combine, before, after, false};
-  return detail::launch_segments<detail::SegmentResult::kRunning>(task, input, segments, output,
-                                                                  workspace, stream);
+  return detail::launch_segments<detail::SegmentResult::kRunning>(
+      input, segments, output, identity, combine, before, after, workspace, stream);
 }
 
 template <typename T, typename Offset, typename Out, typename State, typename Combine,

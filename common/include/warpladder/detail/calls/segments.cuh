@@ -43,11 +43,15 @@ constexpr std::size_t segment_bytes(const Segments<Offset>& segments) {
   return (pieces + 1) * sizeof(UntaggedNumber) + slots * sizeof(Slot<State>);
 }
 
-template <SegmentResult Result, typename Task, typename In, typename Offset, typename Out>
-cudaError_t launch_segments(const Task& task, const In* input, const Segments<Offset>& segments,
-                            Out* output, Workspace& workspace, cudaStream_t stream) {
+template <SegmentResult Result, typename In, typename Offset, typename Out, typename State,
+          typename Combine, typename Before, typename After>
+cudaError_t launch_segments(const In* input, const Segments<Offset>& segments, Out* output,
+                            State identity, Combine combine, Before before, After after,
+                            Workspace& workspace, cudaStream_t stream) {
   static_assert(std::is_integral_v<Offset>, "the offsets must be integers");
-  using Types = typename Task::Types;
+  using Types = ScanTypes<In, State, Out>;
+  using Task = ScanTask<Types, Combine, Before, After>;
+  const Task task{identity, identity, combine, before, after, false};
   using Tuning = tuning::Segments;
   const cudaError_t status = WorkspaceLayout::ready(workspace, segment_bytes<Types>(segments));
   constexpr bool kScans = Result == SegmentResult::kRunning;
@@ -71,7 +75,7 @@ cudaError_t launch_segments(const Task& task, const In* input, const Segments<Of
       path,
       segments.width,
       WorkspaceLayout::tickets(workspace),
-      reinterpret_cast<Slot<typename Types::State>*>(path.cuts + pieces + 1)};
+      reinterpret_cast<Slot<State>*>(path.cuts + pieces + 1)};
   const auto cutting = static_cast<unsigned>(divide_up(pieces + 1, Tuning::kCutThreads));
   cut_path<<<cutting, Tuning::kCutThreads, 0, stream>>>(path);
   if (segments.width == 1) {
@@ -87,11 +91,9 @@ cudaError_t launch_segments(const Task& task, const In* input, const Segments<Of
 template <SegmentResult Result, typename Operator, typename T, typename Offset, typename Out>
 cudaError_t segments_of_numbers(const T* input, const Segments<Offset>& segments, Out* output,
                                 Workspace& workspace, cudaStream_t stream) {
-  using State = AccumulatorOf<Out>;
-  const State identity = Operator::template identity<State>();
-  const ScanTask<ScanTypes<T, State, Out>, Operator, Unchanged, Unchanged> task{
-      identity, identity, {}, {}, {}, false};
-  return launch_segments<Result>(task, input, segments, output, workspace, stream);
+  return launch_segments<Result>(input, segments, output,
+                                 Operator::template identity<AccumulatorOf<Out>>(), Operator{},
+                                 Unchanged{}, Unchanged{}, workspace, stream);
 }
 
 }  // namespace WARPLADDER_TARGET
