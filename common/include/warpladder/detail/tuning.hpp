@@ -287,6 +287,7 @@ struct Normalise {
   static constexpr unsigned kWarps = 8;  ///< for each part
 };
 
+/// Timed on an H200, like the stepping below.
 template <bool IsNorm>
 struct Backward {
   /// Of each array, for each thread. A norm keeps two sums for each element, so it has twice the
@@ -384,7 +385,7 @@ struct Segments {
 };
 
 struct Sort {
-  /// Up to here, comparing every pair of a row's keys is quicker than any pass.
+  /// Up to here, every pair of a row's keys is compared. It comes from counting instructions.
   static constexpr unsigned kMostTinyLength = 128;
   /// For each thread of a block that holds a whole row. A cell has room for a key, or for a value.
   __host__ __device__ static constexpr unsigned held_items(unsigned cell_bytes) {

@@ -180,7 +180,7 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
     places[item] = ranks.place(job.order.digit_of(key, plan.pass + hidden_zero()));
     sorted[places[item]] = keys[item];
   }
-  // Any earlier, and L2 would have dropped them again.
+  // The values arrive during the look-back.
   if (Job::kHasValues && threadIdx.x == 0 && job.values != nullptr)
     prefetch(job.values + row_start + first, size);
   if (in_row > 0) {

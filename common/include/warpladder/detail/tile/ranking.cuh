@@ -15,7 +15,7 @@ inline constexpr unsigned kDigits = 256;
 /// Even ptxas cannot tell that it is zero, and it sees through a `compiler_barrier`.
 __device__ inline unsigned hidden_zero() { return gridDim.y - 1; }
 
-/// The lanes that have the same digit. Eight votes are several times as fast as __match_any_sync.
+/// The lanes that have the same digit. It takes a vote on each bit.
 __device__ __forceinline__ unsigned lanes_with(unsigned digit) {
   const auto alike = array_of<8>([&](unsigned bit) {
     const unsigned own = digit & 1U << bit;
