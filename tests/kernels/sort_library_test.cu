@@ -96,10 +96,30 @@ TEST(Sort, IsStableBothWaysInLongRows) {
   expect_stable<Call::kSort, float>(8200, {});
 }
 
+// A call takes these tiles only for millions of keys. One digit here has more than a piece holds.
+TEST(Sort, IsStableInTheLargeTiles) {
+  namespace detail = warpladder::detail;
+  using Job = detail::SortJob<std::int8_t, int>;
+  using Tiles = detail::tuning::LargeSweepTiles<Job::kCellBytes, Job::kHasValues>;
+  if (detail::allow_all_shared_memory(detail::sweep_digit<Tiles, Job>) < Tiles::kSharedBytes)
+    GTEST_SKIP() << "needs more shared memory";
+  constexpr std::size_t kCount = Tiles::kTile + 1001;
+  const auto keys = seeded_keys<std::int8_t>(kCount);
+  const OffsetArray on_device(keys, 1);
+  const OffsetArray indices(std::vector<int>(kCount, -1), 1);
+  const Job job{
+      {false}, reinterpret_cast<Job::Bits*>(on_device.data()), nullptr, nullptr, indices.data(), 1,
+      kCount};
+  const detail::SortLayout layout = detail::sort_layout<Job>(1, kCount, false);
+  const DeviceArray<std::byte> scratch(layout.more_keys);
+  check(detail::launch_sweeps<Tiles>(job, layout, scratch.data(), nullptr));
+  EXPECT_EQ(indices.agreement_with(order_of(keys, kCount, false)), kCount);
+}
+
 TEST(Sort, IsStableBothWaysInMillionsOfEveryWidth) {
   SKIP_IN_SIMULATOR();
-  expect_stable<Call::kSort, float>(8'400'001, {true});
-  expect_stable<Call::kPairs, __nv_bfloat16>(8'400'001, {});
+  expect_stable<Call::kSort, float>(16'800'001, {true});
+  expect_stable<Call::kPairs, __nv_bfloat16>(16'800'001, {});
   expect_stable<Call::kIndices, std::int8_t>(100'003, {false, 30});
 }
 

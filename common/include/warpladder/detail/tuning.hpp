@@ -394,21 +394,8 @@ struct Sort {
   __host__ __device__ static constexpr unsigned blocks_of_rows(unsigned cell_bytes) {
     return on_large_multiprocessors(cell_bytes <= 8 ? 4 : 2, 2);
   }
-  /// The larger a tile, the longer the runs that it stores. A small one fits any GPU.
-  static constexpr unsigned large_items(unsigned cell_bytes) {
-    return power_within(256 / cell_bytes, 64);
-  }
-  static constexpr unsigned small_items(unsigned cell_bytes) { return large_items(cell_bytes) / 2; }
   static constexpr std::size_t kLeastLargeTiles = 512;
-  __host__ __device__ static constexpr unsigned blocks_of_sweep(unsigned thread_bytes) {
-    return on_large_multiprocessors(thread_bytes <= 128 ? 3 : 2, 2);
-  }
-  /// The words that a thread of the look-back reads at once. In a short sort, all tiles start
-  /// together.
-  static constexpr unsigned kLooksOfLarge = 4;
-  static constexpr unsigned kLooksOfSmall = 8;
-  static constexpr unsigned kStoresInFlight = 16;
-  static constexpr unsigned kValueBytesInFlight = 128;
+  static constexpr unsigned kStoreBytesInFlight = 48;
   static constexpr std::size_t kLeadBytes = 2 << 20;
   static constexpr unsigned kCountThreads = 1024;
   static constexpr unsigned kCountLoads = 4;
@@ -416,6 +403,28 @@ struct Sort {
   /// A copy of the bins has to be cleared and added up.
   static constexpr std::size_t kKeysForEachCopy = 4096;
 };
+
+/// The tiles of a pass over long rows. A thread of the look-back reads `Looks` words at once.
+template <unsigned CellBytes, unsigned Threads, unsigned ThreadBytes, unsigned Looks>
+struct SweepTiles {
+  static constexpr unsigned kThreads = Threads;
+  static constexpr unsigned kItems = power_within(ThreadBytes / CellBytes, ThreadBytes / 4);
+  static constexpr unsigned kTile = kThreads * kItems;
+  static constexpr std::size_t kSharedBytes = std::size_t{kTile} * CellBytes;
+  static constexpr unsigned kLooks = Looks;
+  __host__ __device__ static constexpr unsigned blocks() {
+    return Threads > 256 ? 1 : on_large_multiprocessors(ThreadBytes <= 128 ? 3 : 2, 2);
+  }
+};
+
+/// They fit any GPU. In a short sort all tiles start together, so the look-back is long.
+template <unsigned CellBytes>
+using SmallSweepTiles = SweepTiles<CellBytes, 256, 128, 8>;
+
+/// Each end of a run fills part of a sector, whose rest L2 must then read. So where memory sets the
+/// pace, one tile fills a multiprocessor. Narrow keys alone gain more if two tiles take turns.
+template <unsigned CellBytes, bool HasValues>
+using LargeSweepTiles = SweepTiles<CellBytes, (HasValues || CellBytes > 4 ? 512 : 256), 256, 4>;
 
 struct Unique {
   static constexpr unsigned kThreads = 256;

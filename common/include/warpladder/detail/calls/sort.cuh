@@ -34,7 +34,7 @@ constexpr SortLayout sort_layout(std::size_t rows, std::size_t length, bool keep
     return end += divide_up(bytes, kWorkspaceAlignment) * kWorkspaceAlignment;
   };
   const std::size_t tiles =
-      rows * divide_up(length, Tuning::small_items(Job::kCellBytes) * kDigits);
+      rows * divide_up(length, tuning::SmallSweepTiles<Job::kCellBytes>::kTile);
   const std::size_t keys = rows * length * sizeof(typename Job::Bits);
   return {add(Job::kPasses * sizeof(unsigned)),
           add(rows * Job::kPasses * kDigits * sizeof(std::uint64_t)),
@@ -69,14 +69,14 @@ cudaError_t launch_counts(const Job& job, const SweepPlan& plan, cudaStream_t st
 }
 
 /// The passes take turns between the output and the scratch memory, and end in the output.
-template <unsigned Items, unsigned Looks, typename Job>
+template <typename Tiles, typename Job>
 cudaError_t launch_sweeps(const Job& job, const SortLayout& ends, std::byte* scratch,
                           cudaStream_t stream) {
   using Bits = typename Job::Bits;
   SweepPlan plan{reinterpret_cast<unsigned*>(scratch),
                  reinterpret_cast<unsigned long long*>(scratch + ends.tickets),
                  reinterpret_cast<unsigned long long*>(scratch + ends.counts),
-                 static_cast<unsigned>(divide_up(job.length, Items * kDigits))};
+                 static_cast<unsigned>(divide_up(job.length, Tiles::kTile))};
   const auto tiles = static_cast<unsigned>(job.rows * plan.tiles_each);
   cudaError_t status = reported(
       cudaMemsetAsync(scratch, 0, ends.counts + tiles * sizeof(*plan.words) * kDigits, stream));
@@ -101,8 +101,7 @@ cudaError_t launch_sweeps(const Job& job, const SortLayout& ends, std::byte* scr
     const unsigned left = Job::kPasses - 1 - plan.pass;
     step.sorted_keys = left == 0 ? job.sorted_keys : keys[left % 2];
     step.sorted_values = values[left % 2];
-    sweep_digit<Items, Looks>
-        <<<tiles, kDigits, sweep_shared_bytes<Job>(Items), stream>>>(step, plan);
+    sweep_digit<Tiles><<<tiles, Tiles::kThreads, Tiles::kSharedBytes, stream>>>(step, plan);
     status = cudaGetLastError();
     step.keys = step.sorted_keys;
     step.values = step.sorted_values;
@@ -134,16 +133,14 @@ cudaError_t launch_sort(const Job& job, void* scratch, std::size_t bytes, cudaSt
   auto* const aligned = static_cast<std::byte*>(scratch) +
                         (0 - reinterpret_cast<std::uintptr_t>(scratch)) % kWorkspaceAlignment;
   const SortLayout ends = sort_layout<Job>(job.rows, job.length, keeps_keys);
-  constexpr unsigned kLarge = Tuning::large_items(Job::kCellBytes);
-  if (job.length >= Tuning::kLeastLargeTiles * kLarge * kDigits &&
-      allow_all_shared_memory(sweep_digit<kLarge, Tuning::kLooksOfLarge, Job>) >=
-          sweep_shared_bytes<Job>(kLarge)) {
-    return launch_sweeps<kLarge, Tuning::kLooksOfLarge>(job, ends, aligned, stream);
+  using Large = tuning::LargeSweepTiles<Job::kCellBytes, Job::kHasValues>;
+  if (job.length >= Tuning::kLeastLargeTiles * Large::kTile &&
+      allow_all_shared_memory(sweep_digit<Large, Job>) >= Large::kSharedBytes) {
+    return launch_sweeps<Large>(job, ends, aligned, stream);
   }
-  constexpr unsigned kSmall = Tuning::small_items(Job::kCellBytes);
-  if constexpr (Job::kHasValues)
-    allow_all_shared_memory(sweep_digit<kSmall, Tuning::kLooksOfSmall, Job>);
-  return launch_sweeps<kSmall, Tuning::kLooksOfSmall>(job, ends, aligned, stream);
+  using Small = tuning::SmallSweepTiles<Job::kCellBytes>;
+  allow_all_shared_memory(sweep_digit<Small, Job>);
+  return launch_sweeps<Small>(job, ends, aligned, stream);
 }
 
 }  // namespace WARPLADDER_TARGET

@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_rows(Job::kCe
     sort_held_rows(const Job job) {
   using Bits = typename Job::Bits;
   constexpr unsigned kItems = tuning::Sort::held_items(Job::kCellBytes);
-  __shared__ DigitRanks ranks;
+  __shared__ DigitRanks<kDigits> ranks;
   __shared__ Bits sorted[kItems * kDigits];
   __shared__ std::uint16_t origins[Job::kHasValues ? kItems * kDigits : 1];
   const std::size_t start = blockIdx.x * job.length;

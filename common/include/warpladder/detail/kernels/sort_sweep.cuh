@@ -9,6 +9,7 @@
 #include <warpladder/detail/blocks/prefetch.cuh>
 #include <warpladder/detail/blocks/vector_span.cuh>
 #include <warpladder/detail/kernels/sort_rows.cuh>
+#include <warpladder/detail/tile/scatter.cuh>
 
 namespace warpladder::detail {
 inline namespace WARPLADDER_TARGET {
@@ -104,34 +105,20 @@ class DigitChain {
   unsigned tag_;
 };
 
-template <typename T>
-__device__ T* in_global(T* address) {
-#ifdef __NVCC__
-  __builtin_assume(__isGlobal(address));
-#endif
-  return address;
-}
-
-/// The cells, and with values the digit in each.
-template <typename Job>
-constexpr std::size_t sweep_shared_bytes(unsigned items) {
-  return std::size_t{items} * kDigits * (Job::kCellBytes + (Job::kHasValues ? 1 : 0));
-}
-
-template <unsigned Items, unsigned Looks, typename Job>
-__global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* Job::kCellBytes))
+template <typename Tiles, typename Job>
+__global__ void __launch_bounds__(Tiles::kThreads, Tiles::blocks())
     sweep_digit(const Job job, const SweepPlan plan) {
   using Bits = typename Job::Bits;
   using Value = typename Job::Value;
-  constexpr unsigned kTile = Items * kDigits;
+  constexpr unsigned kItems = Tiles::kItems;
+  constexpr unsigned kTile = Tiles::kTile;
   extern __shared__ uint4 sweep_memory[];
-  __shared__ DigitRanks ranks;
-  // For each digit, where in the output the first cell would go.
-  __shared__ Bits* key_targets[kDigits];
-  __shared__ Value* value_targets[Job::kHasValues ? kDigits : 1];
+  __shared__ DigitRanks<Tiles::kThreads> ranks;
+  __shared__ Scatter<Tiles::kThreads, kTile, kDigits> scatter;
   __shared__ unsigned ticket;
   if (threadIdx.x == 0) ticket = atomicAdd(plan.tickets + plan.pass, 1U);
   ranks.clear();
+  scatter.clear();
   __syncthreads();
 
   const unsigned tile = ticket;
@@ -140,18 +127,17 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
   const std::size_t row_start = row * job.length;
   const std::size_t first = std::size_t{in_row} * kTile;
   const unsigned size = clamped(job.length - first, 0, kTile);
-  const unsigned own = warp_number() * Items * kWarpSize + lane_number();
-  // Only a row's last tile is short. The others get code with no tests.
-  const auto with_bounds = [&](auto work) {
-    if (size == kTile) return work([](unsigned /*cell*/) { return true; });
-    work([&](unsigned cell) { return cell < size; });
-  };
-  Array<Bits, Items> keys;
-  with_bounds([&, from = job.keys + row_start + first + own](auto inside) {
-    keys = array_of<Items>([&](unsigned item) {
-      return inside(own + item * kWarpSize) ? from[item * kWarpSize] : job.order.last();
+  const unsigned own = warp_number() * kItems * kWarpSize + lane_number();
+  const auto load = [&](const auto* array, auto padding) {
+    const auto* const from = array + row_start + first + own;
+    // Only a row's last tile is short. The others get code with no tests.
+    if (size == kTile)
+      return array_of<kItems>([&](unsigned item) { return from[item * kWarpSize]; });
+    return array_of<kItems>([&](unsigned item) {
+      return own + item * kWarpSize < size ? from[item * kWarpSize] : padding;
     });
-  });
+  };
+  const auto keys = load(job.keys, job.order.last());
   if (threadIdx.x == 0) {
     const std::size_t ahead = row_start + first + tuning::Sort::kLeadBytes / sizeof(Bits);
     if (ahead + kTile <= job.rows * job.length) prefetch(job.keys + ahead, kTile);
@@ -160,96 +146,62 @@ __global__ void __launch_bounds__(kDigits, tuning::Sort::blocks_of_sweep(Items* 
   // Padding has the last digit and the last places, in a tile whose counts no other reads.
 #pragma unroll
   for (const Bits key : keys.items) ranks.count(job.order.digit_of(key, plan.pass));
+  const bool has_digit = ranks.has_digit();
   const unsigned own_digit = job.order.digit_at(threadIdx.x, plan.pass);
   const unsigned total = ranks.total(own_digit);
   const DigitChain chain(plan, tile);
   unsigned long long before = 0;
   if (in_row == 0) {
-    before = plan.counts[(std::size_t{row} * Job::kPasses + plan.pass) * kDigits + own_digit];
-    before = row_start + block_exclusive_scan<kDigits>(before, 0, Plus{});
+    if (has_digit)
+      before = plan.counts[(std::size_t{row} * Job::kPasses + plan.pass) * kDigits + own_digit];
+    before = row_start + block_exclusive_scan<Tiles::kThreads>(before, 0, Plus{});
   }
-  chain.publish(before + total, in_row == 0);
+  if (has_digit) chain.publish(before + total, in_row == 0);
   const unsigned start = ranks.start(own_digit, total);
 
   auto* const sorted = reinterpret_cast<Bits*>(sweep_memory);
-  Array<unsigned, Items> places;
+  // Two to a register, which leaves room for the values.
+  static_assert(kTile <= 1 << 16 && kItems % 2 == 0);
+  Array<unsigned, kItems / 2> places = {};
 #pragma unroll
-  for (unsigned item = 0; item < Items; ++item) {
+  for (unsigned item = 0; item < kItems; ++item) {
     // The digit is worked out again, since there are no registers to keep it from the count.
     const Bits key = keys[item] ^ (job.order.kIsFloat ? hidden_zero() : 0);
-    places[item] = ranks.place(job.order.digit_of(key, plan.pass + hidden_zero()));
-    sorted[places[item]] = keys[item];
+    const unsigned place = ranks.place(job.order.digit_of(key, plan.pass + hidden_zero()));
+    sorted[place] = keys[item];
+    places[item / 2] += item % 2 == 0 ? place : place * ((1U << 16) + hidden_zero());
   }
-  // The values arrive during the look-back.
+  // The values reach L2 during the look-back, and the registers while the keys are stored.
   if (Job::kHasValues && threadIdx.x == 0 && job.values != nullptr)
     prefetch(job.values + row_start + first, size);
-  if (in_row > 0) {
-    before = chain.before<Looks>(in_row);
-    chain.publish(before + total, true);
+  if (has_digit) {
+    if (in_row > 0) {
+      before = chain.before<Tiles::kLooks>(in_row);
+      chain.publish(before + total, true);
+    }
+    scatter.add(before, start, lesser(total, size - lesser(size, start)));
   }
-  const bool keeps_keys = !Job::kHasValues || job.sorted_keys != nullptr;
-  if (keeps_keys) key_targets[own_digit] = job.sorted_keys + before - start;
-  if (Job::kHasValues) value_targets[own_digit] = job.sorted_values + before - start;
   __syncthreads();
 
-  const auto store_cells = [&](const auto* cells, auto* const* targets, auto digit_in) {
-    constexpr unsigned kBatch = lesser(Items, tuning::Sort::kStoresInFlight);
-    with_bounds([&](auto inside) {
-#pragma unroll 1
-      for (unsigned cell = threadIdx.x; cell < kTile; cell += kBatch * kDigits) {
-        const auto items =
-            array_of<kBatch>([&](unsigned item) { return cells[cell + item * kDigits]; });
-        const auto addresses = array_of<kBatch>([&](unsigned item) {
-          return targets[digit_in(cell + item * kDigits, items[item])] + cell;
-        });
-#pragma unroll
-        for (unsigned item = 0; item < kBatch; ++item) {
-          if (inside(cell + item * kDigits))
-            in_global(addresses[item])[item * kDigits] = items[item];
-        }
-      }
-    });
-  };
-  auto* const digits = reinterpret_cast<std::uint8_t*>(sweep_memory) + kTile * Job::kCellBytes;
-  const auto digit_of_key = [&](unsigned cell, Bits key) {
-    const unsigned digit = job.order.digit_of(key, plan.pass);
-    if (Job::kHasValues) digits[cell] = static_cast<std::uint8_t>(digit);
-    return digit;
-  };
-  if (keeps_keys) {
-    store_cells(sorted, key_targets, digit_of_key);
+  constexpr unsigned kInFlight = tuning::Sort::kStoreBytesInFlight;
+  if constexpr (!Job::kHasValues) {
+    scatter.template store<kInFlight>(sorted, job.sorted_keys);
   } else {
-    for (unsigned cell = threadIdx.x; cell < kTile; cell += kDigits)
-      digit_of_key(cell, sorted[cell]);
-  }
-
-  if constexpr (Job::kHasValues) {
-    constexpr unsigned kBatch =
-        power_within(tuning::Sort::kValueBytesInFlight / Job::kCellBytes, Items);
-    static_assert(Items % kBatch == 0);
-    auto* const cells = reinterpret_cast<Value*>(sweep_memory);
-#pragma unroll
-    for (unsigned done = 0; done < Items; done += kBatch) {
-      Array<Value, kBatch> values = {};
-      const auto load = [&](auto value_at) {
-        with_bounds([&](auto inside) {
-          values = load_share<kBatch>(
-              [&](unsigned item) { return inside(own + (done + item) * kWarpSize); },
-              [&](unsigned item) { return value_at((done + item) * kWarpSize); });
-        });
-      };
-      if (job.values != nullptr) {
-        load([from = job.values + row_start + first + own](unsigned at) { return from[at]; });
-      } else if constexpr (std::is_integral_v<Value>) {
-        load([&](unsigned at) { return static_cast<Value>(first + own + at); });
-      }
-      if (done == 0) __syncthreads();
-#pragma unroll
-      for (unsigned item = 0; item < kBatch; ++item) cells[places[done + item]] = values[item];
+    Array<Value, kItems> values = {};
+    if (job.values != nullptr) {
+      values = load(job.values, Value{});
+    } else if constexpr (std::is_integral_v<Value>) {
+      values = array_of<kItems>(
+          [&](unsigned item) { return static_cast<Value>(first + own + item * kWarpSize); });
     }
+    if (job.sorted_keys != nullptr) scatter.template store<kInFlight>(sorted, job.sorted_keys);
+    auto* const cells = reinterpret_cast<Value*>(sweep_memory);
     __syncthreads();
-    store_cells(cells, value_targets,
-                [&](unsigned cell, const Value& /*value*/) { return digits[cell]; });
+#pragma unroll
+    for (unsigned item = 0; item < kItems; ++item)
+      cells[places[item / 2] >> item % 2 * 16 & 0xffff] = values[item];
+    __syncthreads();
+    scatter.template store<kInFlight>(cells, job.sorted_values);
   }
 }
 

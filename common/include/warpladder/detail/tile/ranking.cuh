@@ -1,6 +1,6 @@
 // Where each key of a block's tile goes if they are ordered by one digit, and equal digits keep
-// their order. A warp has neighbouring keys, and takes 32 at a time. The block has a thread for
-// each digit, and the grid has one dimension.
+// their order. A warp has neighbouring keys, and takes 32 at a time. Each of the block's first
+// threads has a digit, and the grid has one dimension.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -45,9 +45,11 @@ __device__ __forceinline__ unsigned lanes_with(unsigned digit) {
 }
 
 /// To be declared __shared__. Every thread calls the functions in their order here.
+template <unsigned Threads>
 struct DigitRanks {
-  static constexpr unsigned kWarps = kDigits / kWarpSize;
-  unsigned bins[kWarps][kDigits];
+  unsigned bins[Threads / kWarpSize][kDigits];
+
+  __device__ static bool has_digit() { return Threads == kDigits || threadIdx.x < kDigits; }
 
   __device__ void clear() {
 #pragma unroll
@@ -62,6 +64,7 @@ struct DigitRanks {
   /// How many keys have this thread's digit. The threads' order is the digits' order.
   __device__ unsigned total(unsigned digit) {
     __syncthreads();
+    if (!has_digit()) return 0;
     unsigned keys = 0;
 #pragma unroll
     for (const auto& of_warp : bins) keys += of_warp[digit];
@@ -70,13 +73,15 @@ struct DigitRanks {
 
   /// Where the first of those goes.
   __device__ unsigned start(unsigned digit, unsigned total) {
-    const unsigned first = block_exclusive_scan<kDigits>(total, 0, Plus{});
-    unsigned next = first;
+    const unsigned first = block_exclusive_scan<Threads>(total, 0, Plus{});
+    if (has_digit()) {
+      unsigned next = first;
 #pragma unroll
-    for (auto& of_warp : bins) {
-      const unsigned keys = of_warp[digit];
-      of_warp[digit] = next;
-      next += keys;
+      for (auto& of_warp : bins) {
+        const unsigned keys = of_warp[digit];
+        of_warp[digit] = next;
+        next += keys;
+      }
     }
     __syncthreads();
     return first;
