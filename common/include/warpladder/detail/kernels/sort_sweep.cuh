@@ -199,7 +199,7 @@ __global__ void __launch_bounds__(Tiles::kThreads, Tiles::blocks())
     __syncthreads();
 #pragma unroll
     for (unsigned item = 0; item < kItems; ++item)
-      cells[places[item / 2] >> item % 2 * 16 & 0xffff] = values[item];
+      cells[(places[item / 2] >> (item % 2 * 16)) & 0xffff] = values[item];
     __syncthreads();
     scatter.template store<kInFlight>(cells, job.sorted_values);
   }
