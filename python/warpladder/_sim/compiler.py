@@ -5,6 +5,7 @@ of the way. CMake runs this module as a program.
 """
 
 import argparse
+import gc
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -195,6 +196,7 @@ def main() -> int:
     parser.add_argument("output", type=Path)
     parser.add_argument("flags", nargs=argparse.REMAINDER)
     given = parser.parse_args()
+    gc.disable()  # it would walk a large file's instructions again and again, and free none
     options = Options(given.work_and_depth, prelude=given.prelude, temporary=given.temporary)
     try:
         clang = Clang(given.clang, given.version)
