@@ -21,7 +21,7 @@ def seeded(shape, dtype, seed=1):
 
 
 @pytest.mark.parametrize("dtype", TYPES)
-@pytest.mark.quick_for(r"float64|int64")
+@pytest.mark.quick_for(r"float64")
 def test_reductions_agree_with_numpy(dtype):
     values = seeded((37, 101), dtype)
     path, hits = saved(np.asfortranarray(values)), np.flatnonzero(values >= 197.5)

@@ -69,6 +69,7 @@ def test_the_norms_take_a_weight_a_bias_and_epsilon():
     )
 
 
+@pytest.mark.slow
 def test_a_recurrence_takes_a_factor_for_each_step_or_one_for_all():
     a, b = saved("1,2,0\n3,1,1\n", "a.csv"), saved("1,1,5\n2,2,2\n", "b.csv")
     assert array("recurrence", a, b).tolist() == [[1, 3, 5], [2, 4, 6]]

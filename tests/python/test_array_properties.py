@@ -56,7 +56,9 @@ def check_one(kind, random, name, dtype):
     ("name", "dtype"),
     [(name, one) for name, (_, dtypes) in CASES.items() for one in dtypes.split()],
 )
-@pytest.mark.quick_for(r"\[(?!segment_[mc]|\w*sort|unique).*(float32|int32|uint16|int64)-numpy")
+@pytest.mark.quick_for(
+    r"\[(?!mean|std|argmax|cummin|log_|rms|segment_[mc]|\w*sort|unique).*(float32|int32|uint16)-numpy"
+)
 def test_a_function_agrees_with_numpy(name, dtype, kind_name):
     kind = KINDS[kind_name]()
     for number in range(TRIES):

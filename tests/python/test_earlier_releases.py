@@ -44,6 +44,7 @@ def test_a_saved_exercise_includes_a_header_that_the_library_lacks(release):
 
 
 @pytest.mark.parametrize(("release", "stage"), SAVED.items())
+@pytest.mark.quick_for("88b0501")
 def test_a_saved_exercise_passes_and_keeps_its_hints(simulator, tmp_path, release, stage):
     folder = shutil.copytree(DATA / release / "exercises", tmp_path / "exercises")
     assert warpladder("check", stage, "--folder", folder).status == 0

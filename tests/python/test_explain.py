@@ -66,6 +66,7 @@ def test_a_stage_that_calls_the_library_shows_the_librarys_lines():
     assert files and all(file.startswith("common/include/warpladder/") for file in files)
 
 
+@pytest.mark.slow
 def test_a_stages_file_is_shown_beside_the_stage_that_it_builds_on():
     document = json.loads(explain("stages/10_single_pass/kernel.cuh", "--json").stdout)
     assert document["builds_on"]["stage"] == "09_vector_loads"

@@ -45,7 +45,8 @@ class Copy:
 
     def python(self, *arguments):
         places = {"PYTHONPATH": str(self.site), "XDG_CACHE_HOME": str(self.cache)}
-        command, environment = [sys.executable, *arguments], os.environ | places
+        unoptimised = {"CMAKE_BUILD_TYPE": "None"}
+        command, environment = [sys.executable, *arguments], os.environ | places | unoptimised
         return subprocess.check_output(command, cwd=self.work, env=environment, text=True)
 
     def warpladder(self, *arguments):

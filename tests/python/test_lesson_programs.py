@@ -31,6 +31,7 @@ def test_the_first_program_is_right_and_shows_no_simulated_time():
         ("check(cudaMemset(", "// ", "uninitialised_global_read"),
     ],
 )
+@pytest.mark.slow
 def test_the_slips_that_its_lesson_suggests_are_found(tmp_path, old, new, kind):
     (changed := tmp_path / "changed.cu").write_text(FIRST.read_text().replace(old, new))
     outcome = explain(changed, "--json", "--", 1001)

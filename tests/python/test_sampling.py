@@ -25,6 +25,7 @@ def kinds(result):
     return [finding.kind for finding in result.findings]
 
 
+@pytest.mark.slow
 def test_sampled_counts_are_within_one_percent_and_the_values_are_still_right(in_full):
     exact = json.loads(in_full.stdout)["totals"]
     for order in ("forward", "shuffled"):
