@@ -1,6 +1,6 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-# Each example in the reference page becomes one more test of warpladder_tests.
+# Each example in the reference page becomes one more of the heavy tests.
 set(page "${PROJECT_SOURCE_DIR}/docs/reference/library.md")
 set(examples "${CMAKE_CURRENT_BINARY_DIR}/library_page_test.cu")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}" extract_examples.py)
@@ -8,7 +8,7 @@ execute_process(
   COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/extract_examples.py" "${page}" "${examples}"
   COMMAND_ERROR_IS_FATAL ANY)
 add_kernel_library(page_examples SOURCES "${examples}" USES test_headers)
-target_link_libraries(warpladder_tests PRIVATE page_examples)
+target_link_libraries(${heavy_program} PRIVATE page_examples)
 
 # A program of its own, because it replaces functions that the library calls.
 add_kernel_library(without_pools SOURCES no_memory_pools.cu)
