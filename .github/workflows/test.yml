@@ -18,7 +18,7 @@ jobs:
     name: Lint and both levels of tests
     runs-on: ubuntu-24.04
     container: nvidia/cuda:13.0.1-devel-ubuntu24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       # Without git, the checkout would be an archive, in which lint cannot list the sources.
       - run: apt-get update && apt-get install -y --no-install-recommends git
