@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from warpladder._catalog.problems import described
-from warpladder._catalog.variants import LIBRARY, LIMIT, is_stage, variant_order
+from warpladder._catalog.variants import CUB, LIBRARY, LIMIT, is_stage, variant_order
 from warpladder._results.ladder import Ladder
 from warpladder._views.charts import page
 from warpladder._views.charts.lines import spread_apart
@@ -20,8 +20,8 @@ Times = Mapping[str, Mapping[int, float]]
 """By variant, the seconds on each input that it was timed on, by that input's place."""
 
 _HEIGHT, _LEFT, _BOTTOM, _LABELS_WIDTH, _LABEL_HEIGHT = 4.4, 1.0, 0.65, 2.75, 0.21
-# Each stage has a mark of its own too, so the lines can be told apart in grey.
-_STAGE_LOOKS = tuple(zip(page.RUN_COLOURS[1:], "s^DvP", strict=True))
+# None is near the colour of CUB or the library. The marks tell the lines apart in grey.
+_STAGE_LOOKS = (("#00795A", "s"), ("#A8497F", "^"), ("#4B2E9E", "D"), ("#6B7300", "v"))
 _UNITS = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
 
 
@@ -64,7 +64,11 @@ def _set_time_axis(axes: Axes, times: Times) -> None:
 
 def _looks(variants: Sequence[str]) -> dict[str, tuple[str, str, str, float]]:
     """Colour, mark, dashes and width."""
-    looks = {LIBRARY: (page.BLUE, "o", "-", 2.6), LIMIT: (page.INK, "", "--", 1.6)}
+    looks = {
+        LIBRARY: (page.BLUE, "o", "-", 2.6),
+        LIMIT: (page.INK, "", "--", 1.6),
+        CUB: (page.VERMILION, ".", "-.", 1.2),
+    }
     stages, dashes = cycle(_STAGE_LOOKS), cycle(("-.", ":"))
     for variant in variants:
         if is_stage(variant):

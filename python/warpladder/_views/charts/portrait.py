@@ -83,8 +83,9 @@ def _mark_l2(axes: Axes, cards: Sequence[Card]) -> None:
     if shown := {power: pen for power, pen in sizes.items() if left <= power <= right}:
         for power, pen in shown.items():
             axes.axvline(power, color=pen.colour, alpha=0.6 * pen.alpha, linestyle=":", zorder=1)
-        place = axes.get_xaxis_transform()
-        axes.text(max(shown), 1.01, "L2 size", transform=place, ha="center", color=page.MUTED)
+        middle, place = (min(shown) + max(shown)) / 2, axes.get_xaxis_transform()
+        label = axes.annotate("L2 size", (middle, 1), (0, 3), place, "offset points")
+        label.set(ha="center", va="bottom", color=page.MUTED)
 
 
 def draw_curve(axes: Axes, curve: Curve, cards: Sequence[Card], columns: int = 40) -> None:
@@ -147,7 +148,7 @@ def portrait_chart(results: Results, portrait: Portrait, *, recorded: bool) -> F
         row, column = divmod(index, 2)
         left, bottom = _LEFT + column * (page.WIDTH / 2 - 0.1), (rows - 1 - row) * _ROW_HEIGHT + 0.6
         axes = sheet.axes(left, bottom, _PANEL_WIDTH, _PANEL_HEIGHT)
-        axes.set_title(curve.subject, loc="left", size=11, weight="bold", pad=17)
+        axes.set_title(curve.subject, loc="left", size=11, weight="bold", pad=19)
         draw_curve(axes, curve, cards)
     return sheet.figure
 
