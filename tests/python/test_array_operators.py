@@ -137,6 +137,15 @@ def test_a_transformed_function_gives_the_same_on_new_values(name, transform):
     torch.testing.assert_close(TRANSFORMS[transform](function, example)(fresh), function(fresh))
 
 
+@pytest.mark.parametrize("name", ["sum", "softmax"])
+def test_compiling_never_reads_the_list_of_modules(name):
+    """PyTorch would walk through it, and fail if anything was imported meanwhile."""
+    guards = torch._dynamo.explain(ours(NEVER_WAIT, name))(matrix())
+    sources = [guard.name for guard in guards.out_guards]
+    assert any("warpladder" in source for source in sources)
+    assert not [source for source in sources if ".modules" in source]
+
+
 @pytest.mark.parametrize("transform", TRANSFORMS)
 @pytest.mark.parametrize("name", WAIT)
 def test_a_function_that_waits_refuses_to_be_transformed(name, transform):

@@ -1,6 +1,5 @@
 """The one path from a public function to its kernel."""
 
-import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar
@@ -49,7 +48,7 @@ def _eager_function(operation: Operation, widens: bool) -> Callable[..., Any]:
 def _on_tensors(
     operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...], out: object
 ) -> Any:
-    torch = sys.modules["torch"]
+    torch = tracing.loaded_torch()
     if tracing.needs_operator(torch, arrays):
         return tracing.through_operator(operation, arrays, options, out)
     if out is None:
@@ -68,7 +67,7 @@ def call(
 ) -> Array:
     """For a function that does not wait for the device. Several results come as a tuple."""
     route: Callable[..., Array] = directly
-    if (torch := sys.modules.get("torch")) is not None:
+    if (torch := tracing.loaded_torch()) is not None:
         if torch.compiler.is_dynamo_compiling():
             is_tensor = isinstance(arrays[operation.first_in(arrays)], torch.Tensor)
             route = tracing.through_operator if is_tensor else torch.compiler.disable(directly)
@@ -84,7 +83,7 @@ def waiting(steps: Callable[..., Any], arrays: dict[str, Any], *options: object)
 
     `steps` gets the place, a view of each array, and the options.
     """
-    if (torch := sys.modules.get("torch")) is not None:
+    if (torch := tracing.loaded_torch()) is not None:
         if torch.compiler.is_dynamo_compiling():
             return torch.compiler.disable(waiting)(steps, arrays, *options)
         tracing.require_no_trace(torch)

@@ -7,6 +7,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
+from warpladder._arrays.tracing import loaded_torch
+
 
 def _define_operators() -> None:
     importlib.import_module("warpladder._arrays.operators")
@@ -24,6 +26,7 @@ class _AfterPytorch:
 
         def load_and_define(module: ModuleType) -> None:
             load(module)
+            loaded_torch()  # so that it has its answer before anything is compiled
             _define_operators()
 
         loader.exec_module = load_and_define
@@ -31,7 +34,7 @@ class _AfterPytorch:
 
 
 def register() -> None:
-    if sys.modules.get("torch"):
+    if loaded_torch():
         _define_operators()
     else:
         sys.meta_path.insert(0, _AfterPytorch())

@@ -8,6 +8,20 @@ from typing import Any
 from warpladder._arrays.checks import kind_of
 from warpladder._arrays.operation import Operation
 
+_torch: Any = None
+
+
+def loaded_torch() -> Any:
+    """PyTorch, or None if nothing has imported it.
+
+    The answer is kept so that torch.compile never meets `sys.modules`. It would walk through the
+    whole dictionary, and fail if a module was imported meanwhile.
+    """
+    global _torch
+    if _torch is None:
+        _torch = sys.modules.get("torch")
+    return _torch
+
 
 @cache
 def _usual_keys(torch: Any) -> int:
@@ -33,7 +47,7 @@ def needs_formula(gradient: Any) -> bool:
 
     That is so for a gradient of higher order, and for the batches of a vectorized `jacobian`.
     """
-    torch = sys.modules["torch"]
+    torch = loaded_torch()
     if torch.is_grad_enabled():
         return True
     is_batched = torch._C._functorch.is_legacy_batchedtensor
@@ -86,7 +100,7 @@ def require_no_gradient(torch: Any, name: str, tensor: Any, *, may_have_one: boo
 def through_operator(
     operation: Operation, arrays: Sequence[Any], options: tuple[Any, ...], out: Any
 ) -> Any:
-    torch = sys.modules["torch"]
+    torch = loaded_torch()
     has_gradient = operation.backward is not None and out is None
     for name, one in zip((*operation.arrays, "out?"), (*arrays, out), strict=True):
         if one is None and name.endswith("?"):
