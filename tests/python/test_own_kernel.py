@@ -56,6 +56,14 @@ def test_a_stages_own_kernel_agrees_with_the_library(number, capsys):
     assert ("Nothing can be timed here" if race._why_untimed() else "as fast as yours") in printed
 
 
+def test_a_type_that_pytorch_lacks_leaves_it_out_of_the_race():
+    def peer():
+        raise NotImplementedError("not implemented for 'UInt32'\nand much more")
+
+    assert race._why_not_in_pytorch(peer).endswith("arrays: not implemented for 'UInt32'")
+    assert race._why_not_in_pytorch(lambda: 1) is None
+
+
 def with_cell(monkeypatch, old, new):
     stage = find_stage("03")
     text = stage.kernel.read_text("utf-8")

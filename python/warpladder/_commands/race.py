@@ -122,6 +122,16 @@ def _why_untimed() -> str | None:
     return None if torch.cuda.is_available() else "PyTorch sees no GPU"
 
 
+def _why_not_in_pytorch(peer: Callable[[], Any] | None) -> str | None:
+    if peer is None:
+        return "PyTorch has no such operation."
+    try:
+        peer()
+    except RuntimeError as error:  # Many of its kernels lack a type, such as uint32.
+        return f"PyTorch cannot do this on these arrays: {str(error).splitlines()[0]}"
+    return None
+
+
 def _time(kernel: OwnKernel, arguments: tuple[Any, ...]) -> None:
     import torch
 
@@ -139,14 +149,16 @@ def _time(kernel: OwnKernel, arguments: tuple[Any, ...]) -> None:
     functions: dict[str, Callable[..., Any]] = {"yours": kernel, **_rivals(kernel.problem)}
     calls = {label: partial(function, *tensors) for label, function in functions.items()}
     with torch.cuda.device(tensors[0].device):
+        if why_no_peer := _why_not_in_pytorch(calls.get("PyTorch")):
+            calls.pop("PyTorch", None)
         medians, waits = Stopwatch(cold=True).medians(calls, _SECONDS_EACH)
         clock = ", by the host's clock" if waits else ""
         print(f"Median times on {torch.cuda.get_device_name()}, with a cold cache{clock}:")
     for name, seconds in sorted(medians.items(), key=lambda item: item[1]):
         ratio = "" if name == "yours" else f"{medians['yours'] / seconds:8.2f}x as fast as yours"
         print(f"  {name:12}{time_text(seconds):>10}{ratio}")
-    if "PyTorch" not in calls:
-        print("PyTorch has no such operation.")
+    if why_no_peer:
+        print(why_no_peer)
 
 
 def _require_whole_cover(x: Any, offsets: Any) -> None:
