@@ -97,7 +97,8 @@ def _moment(name):
             x = np.asarray(x + 10_000) if dtype in ("float32", "float64") else x
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of lines that are too short
-            expected = getattr(np, name)(x.astype(float), **options)
+            # In float64, NumPy's own sum along a strided axis can be further out than we allow.
+            expected = getattr(np, name)(x.astype(np.longdouble), **options).astype(float)
         scale = (
             1e-3 if name != "mean" else 1 if "float" in dtype else 1 + abs(x * 1.0).max(initial=0)
         )
