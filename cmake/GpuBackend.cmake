@@ -71,7 +71,17 @@ if(WARPLADDER_COMPILE_ONLY)
   set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG)
   set(CMAKE_CUDA_FLAGS_RELEASE -DNDEBUG)
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    string(APPEND CMAKE_CUDA_FLAGS_RELEASE " --Ofast-compile=max")
+    # Under this flag nvcc 13.5 refuses __dp4a, which our kernels use and the peers do not.
+    set(CMAKE_REQUIRED_FLAGS --Ofast-compile=max)
+    include(CheckSourceCompiles)
+    check_source_compiles(CUDA "__global__ void dot(int* x) { *x = __dp4a(*x, *x, 0); } int main() {}"
+      WARPLADDER_FAST_COMPILE_TAKES_DP4A)
+    unset(CMAKE_REQUIRED_FLAGS)
+    if(WARPLADDER_FAST_COMPILE_TAKES_DP4A)
+      string(APPEND CMAKE_CUDA_FLAGS_RELEASE " --Ofast-compile=max")
+    else()
+      target_compile_options(peer_headers INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>")
+    endif()
   endif()
 endif()
 

@@ -26,10 +26,7 @@ version=$("$CUDACXX" --version | grep -oP ', V\K[0-9.]+') || stop "the toolkit h
 echo "== Compiling with nvcc $version: $CUDACXX"
 
 options=(
-  -DWARPLADDER_TESTS=ON -DCMAKE_CUDA_ARCHITECTURES=90
-  # Nothing is run, so optimising host code would only take time. Kernels are optimised, because
-  # nvcc 13.5 refuses __dp4a under --Ofast-compile=max.
-  -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG -DCMAKE_CUDA_FLAGS_RELEASE=-DNDEBUG
+  -DWARPLADDER_TESTS=ON -DWARPLADDER_COMPILE_ONLY=ON -DCMAKE_CUDA_ARCHITECTURES=90
   # CUB includes NVTX if it sees it, and here that could only be another toolkit's.
   -DCMAKE_CUDA_FLAGS=-DCCCL_DISABLE_NVTX
 )
