@@ -1,6 +1,7 @@
 """`./run_all.sh test`: CTest for each backend that builds here, then pytest."""
 
 import argparse
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 
 from warpladder._system import cmake, machine, processes
 from warpladder._system.errors import UnusableError
-from warpladder._system.paths import ROOT
+from warpladder._system.paths import PACKAGE, ROOT
 
 PARTS = ("gpu", "simulator", "python")
 # The exercises' tests are a third of the work and stay together, so more workers would only wait.
@@ -79,6 +80,8 @@ def main() -> int:
     parser.add_argument("--slow", action="store_true", help="the tests that are otherwise left out")
     parser.add_argument("--only", action="append", choices=PARTS, help="repeatable")
     given = parser.parse_args()
+    # The tests start Python a thousand times, and images often set PYTHONDONTWRITEBYTECODE.
+    compileall.compile_dir(PACKAGE, quiet=2)
     if failed := _failed(given.only or PARTS, slow=given.slow):
         print(f"FAILED: the tests of {', '.join(failed)}")
     return 1 if failed else 0

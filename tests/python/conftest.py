@@ -1,10 +1,14 @@
 """Sorts the tests into their two levels, and among the workers of pytest-xdist."""
 
+import gc
 import re
 
 import pytest
 
 from warpladder._system import machine
+
+# A worker holds millions of objects, PyTorch's among them, and each full collection walks them all.
+gc.set_threshold(50_000, 20, 20)
 
 # These share what they have built, so they go to one worker.
 _SHARE_KERNELS = {
