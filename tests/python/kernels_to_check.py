@@ -72,6 +72,7 @@ def builder(problem):
 
 @cache
 def _stage_objects(problem):
+    toolchain()
     return cmake.build("simulator", [f"stages_{problem}_objects"]) / "stages"
 
 

@@ -9,7 +9,6 @@ import pytest
 
 from command_line import warpladder
 from kernels_to_check import answer_to, harness_for, library_call, written
-from simulated import toolchain
 from warpladder._catalog.inputs import Input
 from warpladder._catalog.stages import all_stages, find_stage
 from warpladder._commands.exercises import checking, real_size
@@ -77,11 +76,6 @@ IN_A_LARGE_GRID = {
         ),
     ),
 }
-
-
-@pytest.fixture(autouse=True)
-def simulator():
-    toolchain()
 
 
 def rehearsed(number, kernel):
